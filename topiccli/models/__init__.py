@@ -1,0 +1,1 @@
+"""Counts to a model, and the model file."""

@@ -1,0 +1,1 @@
+"""What every layer needs from the machine: progress, processes and whole-or-nothing files."""

@@ -1,0 +1,80 @@
+"""An ordered, lazy map over worker processes."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import TypeVar
+
+from topiccli.errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class Workers:
+    """Runs tasks on an executor that is started only when there are several tasks to share."""
+
+    def __init__(self, jobs: int = 1, executor: Executor | None = None) -> None:
+        self.jobs = jobs
+        self.executor = executor
+
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """Results in the order of the tasks, with only a few tasks in memory at once."""
+        tasks = iter(tasks)
+        first = list(islice(tasks, 2))
+        if self.executor is None:
+            if self.jobs == 1 or len(first) < 2:
+                yield from map(function, chain(first, tasks))
+                return
+            self.executor = _process_pool(self.jobs)
+        running: deque[Future[Result]] = deque()
+        try:
+            for task in chain(first, tasks):
+                running.append(self.executor.submit(function, task))
+                if len(running) > 3 * self.jobs:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor:
+            raise InputError(
+                "A worker process was killed, perhaps for lack of memory. Run it again with fewer --jobs."
+            ) from None
+
+
+@contextmanager
+def local_workers(jobs: int) -> Iterator[Workers]:
+    workers = Workers(jobs)
+    try:
+        yield workers
+    finally:
+        if workers.executor:
+            workers.executor.shutdown(cancel_futures=True)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _process_pool(jobs: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), _follow_parent)  # Windows allows 61
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
