@@ -1,0 +1,164 @@
+"""Finds the files that INPUT names, and gives each its id."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path
+from stat import S_ISREG
+from typing import IO, NamedTuple
+
+from topiccli.errors import InputError
+
+
+class Source(NamedTuple):
+    path: str
+    id: str = ""
+    folder: str = ""
+    size: int | None = None  # unknown for a pipe
+    is_named: bool = True  # and not just found in a folder
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return "Standard input" if self.path == "-" else _printable(self.path)
+
+    @property
+    def extension(self) -> str:
+        return _extension(self.path)
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return {"folder": self.folder} if self.folder else {}
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, always seekable: a pipe is first copied to a temporary file."""
+        try:
+            if self.path == "-":
+                with _spooled(sys.stdin.buffer) as copy:
+                    yield copy
+                return
+            with open(self.path, "rb") as file:  # noqa: PTH123 (making a Path costs as much as reading an article)
+                if file.seekable():
+                    yield file
+                else:
+                    with _spooled(file) as copy:
+                        yield copy
+        except OSError as error:
+            raise _unreachable(self.path, error) from None
+
+
+class Finder:
+    """Lists sources in input order, and keeps count of what it passes over."""
+
+    def __init__(self, extensions: Container[str], exclude: Sequence[str], skip_unreadable: bool) -> None:
+        self.extensions = extensions
+        self.exclude = [
+            glob.replace(os.sep, "/").removeprefix("./").removeprefix("**/").rstrip("/") for glob in exclude
+        ]
+        self.skip_unreadable = skip_unreadable
+        self.other_kinds: Counter[str] = Counter()
+        self.excluded = 0
+        self.unreadable: list[str] = []
+
+    def find(self, inputs: Sequence[str]) -> list[Source]:
+        folders = {given for given in inputs if given != "-" and os.path.isdir(given)}  # noqa: PTH112 (never raises)
+        sources: list[Source] = []
+        for given in inputs:
+            if given in folders:
+                place = Path(given).resolve()
+                sources += self._walk(given, _printable(place.name) if len(folders) > 1 else "", {place})
+            elif given == "-":
+                sources.append(Source("-", "-"))
+            elif not self._excludes(Path(given).as_posix()):
+                sources.append(_named_file(given))
+        if len(inputs) > 1:
+            sources = _without_repeats(sources)
+        return _with_unique_ids(sources)
+
+    def fail(self, error: InputError) -> None:
+        """Stop at something unreadable, unless asked to skip it."""
+        if not self.skip_unreadable:
+            raise error
+        self.unreadable.append(str(error))
+
+    def _walk(self, path: str, folder: str, visited: set[Path]) -> Iterator[Source]:
+        try:
+            with os.scandir(path) as listing:
+                entries = sorted((_printable(entry.name), entry.path, entry) for entry in listing)
+        except OSError as error:
+            self.fail(_unreachable(path, error))
+            return
+        for name, _, entry in entries:
+            relative = f"{folder}/{name}" if folder else name
+            if name.startswith((".", "~$")) or name == "__MACOSX" or self._excludes(relative):
+                continue
+            try:
+                if entry.is_dir():
+                    place = Path(entry.path).resolve()
+                    if place not in visited and not (place / "corpus.json").exists():
+                        visited.add(place)  # links can make a loop
+                        yield from self._walk(entry.path, relative, visited)
+                elif _extension(name) in self.extensions and S_ISREG(entry.stat().st_mode):
+                    yield Source(entry.path, relative, folder, entry.stat().st_size, is_named=False)
+                else:
+                    self.other_kinds[_extension(name) or "no extension"] += 1
+            except OSError as error:
+                self.fail(_unreachable(entry.path, error))
+
+    def _excludes(self, path: str) -> bool:
+        """Whether a pattern matches the path or any of its endings, such as the bare name."""
+        found = any(fnmatchcase(f"/{path}", f"*/{glob}") for glob in self.exclude)
+        self.excluded += found
+        return found
+
+
+def _named_file(given: str) -> Source:
+    path = Path(given)
+    try:
+        size = path.stat().st_size
+    except OSError as error:
+        raise _unreachable(given, error) from None
+    return Source(given, _printable(path.name), size=size if path.is_file() else None)
+
+
+def _without_repeats(sources: list[Source]) -> list[Source]:
+    first: dict[str, Source] = {}
+    for source in sources:
+        first.setdefault(os.path.abspath(source.path), source)  # noqa: PTH100 (a link is a file of its own)
+    return list(first.values())
+
+
+def _with_unique_ids(sources: list[Source]) -> list[Source]:
+    """Files that would share an id go by their whole paths."""
+    uses = Counter(source.id for source in sources)
+    return [
+        source if uses[source.id] == 1 else source._replace(id=_printable(Path(source.path).as_posix()))
+        for source in sources
+    ]
+
+
+@contextmanager
+def _spooled(pipe: IO[bytes]) -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(pipe, copy)
+        copy.seek(0)
+        yield copy
+
+
+def _extension(path: str) -> str:
+    return os.path.splitext(path)[1].lower()  # noqa: PTH122 (several times as fast)
+
+
+def _printable(path: str) -> str:
+    r"""The same in any locale, with bytes that are not UTF-8 written as \x83."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def _unreachable(path: str, error: OSError) -> InputError:
+    return InputError(f"Cannot read {_printable(path)}: {error.strerror or error}. Check the path and its permissions.")

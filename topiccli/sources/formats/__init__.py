@@ -1,0 +1,77 @@
+"""One reader for each format. To add a format, write its reader and enter it in one of these tables."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import IO
+
+from topiccli.sources.decoding import decode_lines
+from topiccli.sources.document import ReadOptions
+from topiccli.sources.files import Source
+from topiccli.sources.formats import delimited, html, markdown, pdf, plain, records, word, workbook
+from topiccli.sources.formats.common import Article
+from topiccli.sources.grid import Row, Table
+
+PROSE: dict[str, Callable[[IO[bytes], str, ReadOptions], Article]] = {
+    ".txt": plain.read,
+    ".text": plain.read,
+    ".md": markdown.read,
+    ".markdown": markdown.read,
+    ".html": html.read,
+    ".htm": html.read,
+    ".xhtml": html.read,
+    ".docx": word.read,
+    ".pdf": pdf.read,
+}
+GRIDS: dict[str, Callable[[IO[bytes], str, ReadOptions], Iterator[Row]]] = {
+    ".csv": delimited.read_csv,
+    ".tsv": delimited.read_tsv,
+    ".xlsx": workbook.read,
+    ".xlsm": workbook.read,
+    ".xls": workbook.read,
+    ".ods": workbook.read,
+}
+RECORDS: dict[str, Callable[[IO[bytes], str, ReadOptions], Table]] = {
+    ".jsonl": records.read_lines,
+    ".ndjson": records.read_lines,
+    ".json": records.read_array,
+}
+EXTENSIONS = [*PROSE, *GRIDS, *RECORDS]
+
+_TERMS_HEADER = re.compile(r'"?id"?[\t,;] *"?terms"?(?:$|[\t,;])|\{"id":.*, ?"terms":', re.IGNORECASE)
+
+
+def is_table(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
+    """The extension decides, but for baskets in a .csv, and tables in a .txt or a pipe."""
+    extension = source.extension
+    if extension in (".csv", ".tsv"):
+        is_baskets = options.separator and not (options.text_columns or options.pairs)
+        return not is_baskets or _has_terms_header(file, source, options)
+    if extension in EXTENSIONS and PROSE.get(extension) is not plain.read:
+        return extension not in PROSE
+    # A folder may hold articles beside its tables, so only a file that was named can be a table in disguise.
+    if source.is_named and (options.text_columns or options.id_column or options.pairs):
+        return True
+    return options.pretokenized and _has_terms_header(file, source, options)
+
+
+def table_extension(file: IO[bytes], source: Source, options: ReadOptions) -> str:
+    """The format of a table, from its first line if its name does not say."""
+    if source.extension in GRIDS or source.extension in RECORDS:
+        return source.extension
+    line = _first_line(file, source, options)
+    if line.startswith("{"):
+        return ".jsonl"
+    if re.match(r"\[\s*(\{|$)", line):
+        return ".json"
+    return ".tsv" if "\t" in line else ".csv"
+
+
+def _has_terms_header(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
+    """Whether it starts like the table that `tokenize` writes."""
+    return bool(_TERMS_HEADER.match(_first_line(file, source, options)))
+
+
+def _first_line(file: IO[bytes], source: Source, options: ReadOptions) -> str:
+    line = next(filter(None, map(str.strip, decode_lines(file, source.name, options.encoding))), "")
+    file.seek(0)
+    return line

@@ -1,0 +1,40 @@
+"""What the readers share."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple
+
+from topiccli import limits
+from topiccli.errors import InputError
+
+
+class Article(NamedTuple):
+    text: str
+    metadata: dict[str, str]
+    may_be_wrapped: bool = False
+
+
+@contextmanager
+def parsing(name: str, kind: str) -> Iterator[None]:
+    """Libraries fail on damaged files in every way, even by a Rust panic, which is no Exception."""
+    try:
+        yield
+    except (InputError, ImportError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:
+        raise InputError(
+            f"{name} cannot be read as {kind}: it is damaged, locked with a password or of another kind. "
+            "Save it again, or use --skip-unreadable."
+        ) from error
+
+
+def check_office_file(file: IO[bytes], name: str) -> None:
+    if zipfile.is_zipfile(file):
+        limits.check_expansion(file, name, limits.OFFICE_EXPANDED_BYTES)
+    file.seek(0)
+
+
+def without_surrogates(text: str) -> str:
+    r"""An escape such as \ud83d can spell half a character, which cannot be written out again."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

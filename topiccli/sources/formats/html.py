@@ -1,0 +1,29 @@
+"""Saved web pages: the article, without menus or ruby."""
+
+import re
+from typing import IO
+
+from topiccli.sources.decoding import decode
+from topiccli.sources.document import ReadOptions
+from topiccli.sources.formats.common import Article, parsing
+
+_NOT_ARTICLE = "//rt | //rp | //nav | //script | //style"
+_WRAPPED = re.compile(r"(?<=[、-ヿ一-鿿！-ﾟ])[ \t]*+\n\s*+(?=[、-ヿ一-鿿！-ﾟ])")  # a parser would make it a space
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
+    import trafilatura
+
+    source = _WRAPPED.sub("", _CONTROLS.sub("", decode(file, name, options.encoding)))
+    if "<html" not in source[:4096].lower():
+        source = f"<html><body>{source}</body></html>"
+    with parsing(name, "a web page"):
+        page = trafilatura.load_html(source)
+        if page is None:
+            raise ValueError
+        title = " ".join((page.findtext(".//title") or "").split())
+        for element in page.xpath(_NOT_ARTICLE):
+            element.drop_tree()
+        text = trafilatura.extract(page, include_comments=False, fast=True)
+    return Article(text or "", {"title": title} if title else {})

@@ -1,0 +1,92 @@
+"""JSON Lines, and JSON arrays of records."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO
+
+from topiccli import limits
+from topiccli.errors import InputError
+from topiccli.sources.decoding import decode_lines, unix_lines
+from topiccli.sources.document import ReadOptions
+from topiccli.sources.formats.common import without_surrogates
+from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, check_width
+
+# Numbers stay as typed, and a raw tab in a string is let through.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+
+
+def read_lines(file: IO[bytes], name: str, options: ReadOptions) -> Table:
+    lines = enumerate(decode_lines(file, name, options.encoding), 1)
+    return _table(((number, _parse(line, name, number)) for number, line in lines if line.strip()), name, options)
+
+
+def read_array(file: IO[bytes], name: str, options: ReadOptions) -> Table:
+    """Also takes an object that wraps the array, and JSON Lines that is called .json."""
+    lines = list(decode_lines(file, name, options.encoding))
+    records = [line.rstrip() for line in lines if line.strip()]
+    if len(records) != 1 and all(line.startswith("{") and line.endswith("}") for line in records[:2]):
+        file.seek(0)
+        return read_lines(file, name, options)
+    value = _parse("".join(lines), name, 1)
+    if isinstance(value, dict):
+        arrays = [field for field in value.values() if field and isinstance(field, list) and isinstance(field[0], dict)]
+        value = arrays[0] if len(arrays) == 1 else value
+    return _table(enumerate(value if isinstance(value, list) else [value], 1), name, options)
+
+
+def _parse(text: str, name: str, line: int) -> object:
+    try:
+        return _DECODER.decode(text.rstrip().lstrip("\ufeff"))
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {line + error.lineno - 1}, column {error.colno} is not valid JSON ({error.msg}). Correct it."
+        ) from None
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def _table(records: Iterable[tuple[int, object]], name: str, options: ReadOptions) -> Table:
+    columns: list[str] = []
+    known: set[str] = set()
+
+    def rows() -> Iterator[Row]:
+        for number, record in records:
+            fields = dict(_fields(record if isinstance(record, dict) else {"text": record}, name, options))
+            if not known.issuperset(fields):
+                columns.extend(key for key in fields if key not in known)
+                known.update(fields)
+                check_width(len(columns), name)
+            yield number, [fields.get(column, "") for column in columns]
+
+    rest = rows()
+    sample = list(islice(rest, SAMPLE_ROWS))
+    padded = [(number, cells + [""] * (len(columns) - len(cells))) for number, cells in sample]
+    return Table(name, columns, chain(padded, rest))
+
+
+def _fields(record: dict[str, object], name: str, options: ReadOptions, depth: int = 1) -> Iterator[tuple[str, str]]:
+    """A nested key is called outer.inner."""
+    if depth > limits.JSON_DEPTH:
+        raise _too_deep(name)
+    for key, value in record.items():
+        key = without_surrogates(key)
+        if isinstance(value, dict):
+            yield from ((f"{key}.{inner}", cell) for inner, cell in _fields(value, name, options, depth + 1))
+        else:
+            yield key, _cell(value, name, options, depth)
+
+
+def _cell(value: object, name: str, options: ReadOptions, depth: int) -> str:
+    if isinstance(value, str):
+        return unix_lines(without_surrogates(value))
+    if isinstance(value, list | dict):
+        if depth >= limits.JSON_DEPTH:
+            raise _too_deep(name)
+        items = value.values() if isinstance(value, dict) else value
+        return (options.separator or "\n").join([_cell(item, name, options, depth + 1) for item in items])
+    return "" if value is None else json.dumps(value)
+
+
+def _too_deep(name: str) -> InputError:
+    return InputError(f"{name} is nested past the limit of {limits.JSON_DEPTH} levels. Flatten its records.")

@@ -1,0 +1,156 @@
+"""The one path from INPUT to documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from typing import IO, TypeVar
+
+from topiccli.errors import InputError
+from topiccli.runtime import progress
+from topiccli.runtime.processes import Workers
+from topiccli.sources.articles import read_article
+from topiccli.sources.cells import CellReader
+from topiccli.sources.columns import listed
+from topiccli.sources.document import Document, ReadOptions
+from topiccli.sources.files import Finder, Source
+from topiccli.sources.formats import EXTENSIONS, PROSE, is_table, plain
+from topiccli.sources.pairs import Pairs
+from topiccli.sources.selection import select
+from topiccli.sources.splitting import split_documents
+from topiccli.sources.tables import read_table
+
+BATCH_BYTES = 2**20  # of plain text; a larger file is streamed instead
+SLOW_FORMAT_BYTES = 2**14  # a file in another format takes at least as long as this much plain text
+NAMED_SKIPS = 10
+
+Item = TypeVar("Item")
+
+
+def read_documents(inputs: Sequence[str], options: ReadOptions, workers: Workers) -> Iterator[Document]:
+    """The documents in folders, files and standard input, in order and only as they are asked for."""
+    finder = Finder(EXTENSIONS, options.exclude, options.skip_unreadable)
+    sources = finder.find(inputs)
+    count = 0
+    with progress.task("Reading") as advance:
+        reader = _Reader(sources, options, finder, advance)
+        for document in reader.pairs() if options.pairs else select(reader.documents(workers), options):
+            count += 1
+            yield document
+    passed_over = _passed_over(finder)
+    if not count:
+        cause = "There are no rows to use." if reader.files else f"The kinds of file read are {listed(EXTENSIONS)}."
+        raise InputError(" ".join([f"No documents in {listed(Source(i).name for i in inputs)}.", *passed_over, cause]))
+    progress.note(f"Read {progress.counted(count, 'document')} from {progress.counted(reader.files, 'file')}.")
+    for line in passed_over:
+        progress.note(line)
+
+
+class _Reader:
+    """Goes through the sources, keeping the progress bar and the count of files."""
+
+    def __init__(self, sources: list[Source], options: ReadOptions, finder: Finder, advance: progress.Advance) -> None:
+        self.sources = sources
+        self.options = options
+        self.finder = finder
+        self.advance = advance
+        self.cells = CellReader(options)
+        self.files = 0
+        self.done = 0
+        self.total = sum(source.size or 0 for source in sources)
+
+    def documents(self, workers: Workers) -> Iterator[Document]:
+        for is_batched, group in groupby(self.sources, self._is_batched):
+            if not is_batched:
+                for source in group:
+                    yield from self._stream(source)
+                continue
+            for results in workers.map(partial(_read_batch, options=self.options), _batches(group)):
+                for size, result in results:
+                    if isinstance(result, InputError):
+                        self.finder.fail(result)
+                    else:
+                        self.files += 1
+                        yield from result
+                    self.done += size
+                self.advance(self.done, self.total)
+
+    def pairs(self) -> Iterator[Document]:
+        pairs = Pairs(self.options)
+        for source in self.sources:
+            try:
+                with source.open() as file:
+                    if is_table(file, source, self.options):
+                        table = read_table(file, source, self.options)
+                        pairs.add(table._replace(rows=self._tracked(table.rows, file, source)))
+                    else:
+                        self.finder.other_kinds[source.extension] += 1
+            except InputError as error:
+                self.finder.fail(error)
+        return pairs.documents()
+
+    def _is_batched(self, source: Source) -> bool:
+        """Tables, pipes and large text files are not: they are streamed here."""
+        reader = PROSE.get(source.extension)
+        if reader is None or source.size is None:
+            return False
+        options = self.options
+        may_be_table = options.pretokenized or (source.is_named and (options.text_columns or options.id_column))
+        return reader is not plain.read or (source.size <= BATCH_BYTES and not may_be_table)
+
+    def _stream(self, source: Source) -> Iterator[Document]:
+        options = self.options
+        try:
+            with source.open() as file:
+                if is_table(file, source, options):
+                    rows = self.cells.documents(read_table(file, source, options), source)
+                    documents = split_documents(rows, options.split)
+                else:
+                    documents = read_article(file, source, options)
+                yield from self._tracked(documents, file, source)
+        except InputError as error:
+            self.finder.fail(error)
+
+    def _tracked(self, items: Iterable[Item], file: IO[bytes], source: Source) -> Iterator[Item]:
+        for number, item in enumerate(items):
+            if not number % 256:
+                self.advance(self.done + file.tell(), None if source.size is None else self.total)
+            yield item
+        self.files += 1
+        self.done += source.size or 0
+        self.advance(self.done, self.total or None)
+
+
+def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
+    batch: list[Source] = []
+    work = 0
+    for source in sources:
+        batch.append(source)
+        work += max(source.size or 0, 512 if PROSE[source.extension] is plain.read else SLOW_FORMAT_BYTES)
+        if work >= BATCH_BYTES:
+            yield batch
+            batch, work = [], 0
+    if batch:
+        yield batch
+
+
+def _read_batch(batch: list[Source], options: ReadOptions) -> list[tuple[int, list[Document] | InputError]]:
+    """Each file's size, with its documents or why it has none."""
+    results: list[tuple[int, list[Document] | InputError]] = []
+    for source in batch:
+        try:
+            with source.open() as file:
+                results.append((source.size or 0, list(read_article(file, source, options))))
+        except InputError as error:
+            results.append((source.size or 0, error))
+    return results
+
+
+def _passed_over(finder: Finder) -> list[str]:
+    lines = []
+    if kinds := finder.other_kinds:
+        lines.append(f"Passed over {progress.counted(kinds.total(), 'file')} of other kinds ({listed(kinds, 8)}).")
+    if finder.excluded:
+        lines.append(f"--exclude left out {progress.counted(finder.excluded, 'path')}.")
+    if finder.unreadable:
+        lines.append(f"Skipped what could not be read in {progress.counted(len(finder.unreadable), 'file')}:")
+    return lines + finder.unreadable[:NAMED_SKIPS]

@@ -1,0 +1,105 @@
+"""--metadata and --where: what is known about documents, and which of them are kept."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from topiccli.errors import InputError
+from topiccli.runtime import progress
+from topiccli.sources.columns import column_key, find_column, listed
+from topiccli.sources.document import Document, ReadOptions
+from topiccli.sources.files import Source
+from topiccli.sources.tables import read_table
+
+_PIECE = re.compile(r"#\d+$")
+
+
+class Condition(NamedTuple):
+    column: str
+    key: str
+    values: set[str]
+
+    def accepts(self, value: str) -> bool:
+        return _plain(value) in self.values
+
+
+def select(documents: Iterable[Document], options: ReadOptions) -> Iterator[Document]:
+    if options.metadata:
+        documents = _joined(documents, Source(options.metadata), options.id_column)
+    return _matching(documents, options) if options.where else iter(documents)
+
+
+def conditions(options: ReadOptions) -> list[Condition]:
+    """One for each column. A document must meet them all, by any of the values."""
+    found: dict[str, Condition] = {}
+    for column, value in options.where:
+        key = column_key(column)
+        found.setdefault(key, Condition(column, key, set())).values.add(_plain(value))
+    return list(found.values())
+
+
+def no_match(options: ReadOptions, examples: Iterable[str] = ()) -> InputError:
+    asked = " ".join(f"--where {column}={value}" for column, value in options.where)
+    fix = f"The values include: {seen}." if (seen := listed(examples)) else "Check the values."
+    return InputError(f"No document matches {asked}. {fix}")
+
+
+def _matching(documents: Iterable[Document], options: ReadOptions) -> Iterator[Document]:
+    tests = conditions(options)
+    keys = {"id": "id"}  # of each column seen
+    examples: dict[str, None] = {}
+    seen = kept = 0
+    for document in documents:
+        seen += 1
+        keys.update((column, column_key(column)) for column in document.metadata if column not in keys)
+        values = {"id": document.id} | {keys[column]: value for column, value in document.metadata.items()}
+        failed = next((test for test in tests if not test.accepts(values.get(test.key, ""))), None)
+        if failed is None:
+            kept += 1
+            yield document
+        elif len(examples) < 12 and values.get(failed.key):
+            examples[values[failed.key]] = None
+    if not seen:
+        return
+    for test in tests:
+        find_column(list(keys), test.column, "The input, for --where,")
+    if not kept:
+        raise no_match(options, examples)
+    progress.note(f"--where kept {kept:,} of {progress.counted(seen, 'document')}.")
+
+
+def _joined(documents: Iterable[Document], source: Source, id_column: str | None) -> Iterator[Document]:
+    columns, rows = _metadata_table(source, id_column)
+    joined, missing, example = 0, 0, ""
+    for document in documents:
+        key = _plain(document.id)
+        cells = rows.get(key, rows.get(_PIECE.sub("", key)))
+        if cells is None:
+            missing, example = missing + 1, example or document.id
+            added = dict.fromkeys(columns.values(), "") | document.metadata
+        else:
+            joined += 1
+            added = document.metadata | {name: cells[at].strip() for at, name in columns.items() if at < len(cells)}
+        yield document._replace(metadata=added)
+    if missing and not joined:
+        raise InputError(f"No id in {source.name} is a document's id. Its id column needs values such as {example!r}.")
+    if missing:
+        progress.note(f"{source.name} has no row for {progress.counted(missing, 'document')}, such as {example!r}.")
+
+
+def _metadata_table(source: Source, id_column: str | None) -> tuple[dict[int, str], dict[str, list[str]]]:
+    """The columns to add by position, and each id's cells."""
+    rows: dict[str, list[str]] = {}
+    with source.open() as file:
+        table = read_table(file, source, ReadOptions())
+        keys = list(map(column_key, table.columns))
+        identity = next((keys.index(key) for key in ("id", column_key(id_column or "id")) if key in keys), 0)
+        for number, cells in table.rows:
+            if (key := _plain(cells[identity])) and rows.setdefault(key, cells) != cells:
+                raise InputError(f"{source.name}, row {number}: the id {key!r} is repeated. Keep one row for each id.")
+    return {position: name for position, name in enumerate(table.columns) if position != identity}, rows
+
+
+def _plain(value: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", value).split())

@@ -1,0 +1,55 @@
+"""--split: documents to paragraphs, sentences or lines."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from topiccli.sources.document import Document
+
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\n(?=\u3000)")
+_SENTENCE = re.compile(
+    r"""(?:
+        [^\n。．｡！？!?.「『（]+
+      | 「[^\n「」]{0,200}」 | 『[^\n『』]{0,200}』 | （[^\n（）]{0,200}）  # a short quotation stays in its sentence
+      | [「『（]
+      | \.(?!\s+[A-Z]) | (?<=\d)．(?=\d) | [!?](?=[a-z0-9_=/])  # 3.5, ３．５ and a?b=1 end nothing
+    )*+ [。．｡！？!?.]*+ [」』）)”]*+""",
+    re.VERBOSE,
+)
+
+
+def sentences(text: str) -> list[str]:
+    return list(_trimmed(_SENTENCE.findall(text)))
+
+
+def paragraphs(text: str) -> list[str]:
+    """Blank lines and indents part paragraphs. In text with neither, each line is one."""
+    parts = _PARAGRAPH_BREAK.split(text.strip())
+    return parts if len(parts) > 1 else text.split("\n")
+
+
+UNITS: dict[str, Callable[[str], list[str]]] = {
+    "paragraph": paragraphs,
+    "sentence": sentences,
+    "line": lambda text: text.split("\n"),
+}
+
+
+def split_documents(documents: Iterable[Document], unit: str | None) -> Iterator[Document]:
+    for document in documents:
+        if unit in (None, "file") or document.counts is not None:
+            yield document
+        else:
+            yield from pieces(document, UNITS[str(unit)](document.text))
+
+
+def pieces(whole: Document, texts: Iterable[str]) -> Iterator[Document]:
+    """A document for each text that is not blank. An empty whole gives one, so that it keeps its row."""
+    number = 0
+    for number, text in enumerate(_trimmed(texts), 1):
+        yield Document(f"{whole.id}#{number}", text, whole.metadata, whole.is_cell)
+    if not number:
+        yield whole._replace(id=f"{whole.id}#1", text="")
+
+
+def _trimmed(texts: Iterable[str]) -> Iterator[str]:
+    return filter(None, map(str.strip, texts))

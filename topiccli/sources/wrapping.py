@@ -1,0 +1,66 @@
+"""Rejoins the lines of Japanese prose that was wrapped at a margin."""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+
+SHORTEST_MARGIN = 10  # characters
+LONGEST_MARGIN = 140
+FULL = 0.9  # of the margin: wrapping stops short of it to keep punctuation and Latin words in place
+SENTENCE_ENDS = tuple("。．！？!?")
+_FULL_STOP = re.compile("[。．！？]")
+_NEW_BLOCK = re.compile(
+    r"\u3000|\s*(?:[・●○■□◆◇▼▲★☆※【#>|①-⑳]|[-*+]\s|\d+[.．)）](?!\d)|[(（]\d+[)）]|[-=`~]{3}|https?:|$)"
+)
+_HEADING = re.compile(r"[#|■□◆◇]")
+
+
+def unwrap(text: str) -> str:
+    """The text with real line breaks only. Text that shows no margin is returned as it is."""
+    lines = text.split("\n")
+    prose = [line for line in lines if not line.isascii()]
+    if len(prose) < 2 or not SHORTEST_MARGIN <= _margin(prose, len) <= LONGEST_MARGIN or not _FULL_STOP.search(text):
+        return text
+    # Some programs wrap by characters, and others by columns.
+    cuts = max(_cuts(lines, prose, len), _cuts(lines, prose, _columns), key=len)
+    return "".join(line + cuts.get(number, "\n") for number, line in enumerate(lines))[:-1] if cuts else text
+
+
+def _cuts(lines: list[str], prose: list[str], width: Callable[[str], int]) -> dict[int, str]:
+    """What goes in place of the break after each line that the margin cut."""
+    margin = _margin(prose, width)
+    full = [number for number, line in enumerate(lines[:-1]) if FULL * margin <= width(line) <= margin / FULL]
+    cut = [number for number in full if _runs_on(lines[number], lines[number + 1])]
+    # One long line proves nothing, unless a sentence ends inside it as it would not in a title.
+    is_repeated = len(cut) > 1 or any("。" in lines[number] for number in cut)
+    is_most_of_text = 3 * sum(len(lines[number]) for number in cut) >= sum(map(len, prose))
+    if not (is_repeated and is_most_of_text):
+        return {}
+    joints = {}
+    for run in _runs(cut):
+        if _FULL_STOP.search("".join(lines[run[0] : run[-1] + 2])):  # or else it is a list of headlines
+            for number in run:
+                between_words = (
+                    width(lines[number]) < margin - 1 and (lines[number][-1] + lines[number + 1][0]).isascii()
+                )
+                joints[number] = " " if between_words else ""
+    return joints
+
+
+def _runs(numbers: list[int]) -> list[list[int]]:
+    """Groups of consecutive numbers."""
+    return [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+
+
+def _margin(prose: list[str], width: Callable[[str], int]) -> int:
+    """The longest line, but for the odd one that sticks out."""
+    return sorted(map(width, prose))[-1 - len(prose) // 10]
+
+
+def _runs_on(line: str, following: str) -> bool:
+    is_unfinished = not line.rstrip().endswith(SENTENCE_ENDS) and not line.endswith(("。」", "。）"))
+    return is_unfinished and not (_HEADING.match(line) or _NEW_BLOCK.match(following) or (line + following).isascii())
+
+
+def _columns(line: str) -> int:
+    return len(line.encode("cp932", "replace"))  # two bytes for a wide character, and one for a narrow one
