@@ -15,6 +15,7 @@ from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, filled
 
 PROSE_LEAD = 2.5  # how many times as much text the prose column holds as any other
 PROSE_CHARACTERS = 8  # a cell's least mean length
+PROSE_NAMES = ("text", "本文")  # these settle a doubt
 _WORDS = re.compile(r"[ぁ-ヿ一-鿿ｦ-ﾟ]|[A-Za-z],? [A-Za-z]")
 
 
@@ -80,6 +81,9 @@ def _prose_column(table: Table, sample: list[Row], identity: int | None) -> int:
     if ranked:
         size, count, column = ranked[0]
         if len(ranked) == 1 or size >= max(PROSE_LEAD * ranked[1][0], PROSE_CHARACTERS * count):
+            return column
+    for column, name in enumerate(table.columns):
+        if column_key(name) in PROSE_NAMES:
             return column
     raise InputError(
         f"It is not plain which column of {table.name} holds the text. "

@@ -7,7 +7,7 @@ from itertools import groupby
 SHORTEST_MARGIN = 10  # characters
 LONGEST_MARGIN = 140
 FULL = 0.9  # of the margin: wrapping stops short of it to keep punctuation and Latin words in place
-SENTENCE_ENDS = tuple("。．！？!?")
+SENTENCE_ENDS = "。．！？!?"
 _FULL_STOP = re.compile("[。．！？]")
 _NEW_BLOCK = re.compile(
     r"\u3000|\s*(?:[・●○■□◆◇▼▲★☆※【#>|①-⑳]|[-*+]\s|\d+[.．)）](?!\d)|[(（]\d+[)）]|[-=`~]{3}|https?:|$)"
@@ -19,11 +19,23 @@ def unwrap(text: str) -> str:
     """The text with real line breaks only. Text that shows no margin is returned as it is."""
     lines = text.split("\n")
     prose = [line for line in lines if not line.isascii()]
-    if len(prose) < 2 or not SHORTEST_MARGIN <= _margin(prose, len) <= LONGEST_MARGIN or not _FULL_STOP.search(text):
+    if len(prose) < 2 or not _may_be_wrapped(prose):
         return text
     # Some programs wrap by characters, and others by columns.
     cuts = max(_cuts(lines, prose, len), _cuts(lines, prose, _columns), key=len)
     return "".join(line + cuts.get(number, "\n") for number, line in enumerate(lines))[:-1] if cuts else text
+
+
+def _may_be_wrapped(prose: list[str]) -> bool:
+    """A quick test that most ordinary text fails."""
+    margin = _margin(prose, len)
+    if not SHORTEST_MARGIN <= margin <= LONGEST_MARGIN:
+        return False
+    return _is_much_of([line for line in prose if 2 * len(line) >= margin and line[-1] not in SENTENCE_ENDS], prose)
+
+
+def _is_much_of(lines: list[str], prose: list[str]) -> bool:
+    return 3 * sum(map(len, lines)) >= sum(map(len, prose))
 
 
 def _cuts(lines: list[str], prose: list[str], width: Callable[[str], int]) -> dict[int, str]:
@@ -33,8 +45,7 @@ def _cuts(lines: list[str], prose: list[str], width: Callable[[str], int]) -> di
     cut = [number for number in full if _runs_on(lines[number], lines[number + 1])]
     # One long line proves nothing, unless a sentence ends inside it as it would not in a title.
     is_repeated = len(cut) > 1 or any("。" in lines[number] for number in cut)
-    is_most_of_text = 3 * sum(len(lines[number]) for number in cut) >= sum(map(len, prose))
-    if not (is_repeated and is_most_of_text):
+    if not (is_repeated and _is_much_of([lines[number] for number in cut], prose)):
         return {}
     joints = {}
     for run in _runs(cut):
@@ -58,7 +69,7 @@ def _margin(prose: list[str], width: Callable[[str], int]) -> int:
 
 
 def _runs_on(line: str, following: str) -> bool:
-    is_unfinished = not line.rstrip().endswith(SENTENCE_ENDS) and not line.endswith(("。」", "。）"))
+    is_unfinished = line.rstrip(" \u3000」）")[-1:] not in SENTENCE_ENDS
     return is_unfinished and not (_HEADING.match(line) or _NEW_BLOCK.match(following) or (line + following).isascii())
 
 

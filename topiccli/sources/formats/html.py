@@ -8,6 +8,7 @@ from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, parsing
 
 _NOT_ARTICLE = "//rt | //rp | //nav | //script | //style"
+_INLINE = ("ruby", "rb", "b", "i", "u", "em", "strong", "mark", "font")  # on a short page they would break the line
 _WRAPPED = re.compile(r"(?<=[、-ヿ一-鿿！-ﾟ])[ \t]*+\n\s*+(?=[、-ヿ一-鿿！-ﾟ])")  # a parser would make it a space
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -25,5 +26,7 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
         title = " ".join((page.findtext(".//title") or "").split())
         for element in page.xpath(_NOT_ARTICLE):
             element.drop_tree()
+        for element in list(page.iter(*_INLINE)):
+            element.drop_tag()
         text = trafilatura.extract(page, include_comments=False, fast=True)
     return Article(text or "", {"title": title} if title else {})
