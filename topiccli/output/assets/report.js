@@ -1,0 +1,77 @@
+// Puts the report together and connects its controls. The data:
+//
+//   title, model, documents, tokens
+//   settings          [[name, text]]
+//   scores            [{measure, value, better: "higher" | "lower" | "", note}]
+//   vocabulary        [term], and in the same order term_probability [P(w)] and term_topics [[[topic number, P(z|w)]]]
+//   topics            [{number, label, share, coherence, exclusivity, weakness, x, y,
+//                       terms: [[vocabulary index, P(w|z)]], most probable first,
+//                       sentences: [{id, parts: [[text, is marked]]}], documents: [{id, share, excerpt}]}]
+//   links             [{topics: [number, number], shared_terms, together}]
+//   breakdowns        [{column, over_time, groups, documents, share, low, high}], the last three as [group][topic]
+
+byId("title").textContent = data.title;
+byId("facts").append(...facts([
+  ["Model", data.model],
+  ["Topics", count(topics.length)],
+  ["Documents", count(data.documents)],
+  ["Tokens", count(data.tokens)],
+]));
+
+const scoreRow = ({ measure, value, better, note }) =>
+  [[measure, el("span", { className: "source" }, note)], decimal(value), better && `${better === "higher" ? "↑" : "↓"} ${better}`];
+byId("scores").append(table(["Measure", "Value", "Better"], data.scores.map(scoreRow)));
+byId("settings").append(table(["Setting", "Value"], data.settings.map(([name, value]) => [name, ja(value)])));
+
+const drawTerms = chart(byId("terms"), "Terms", termsFigure);
+const drawMap = chart(byId("map"), "How the topics relate", mapFigure, (point) => openTopic(point.customdata));
+const drawTopicShares = data.breakdowns.map((breakdown) =>
+  chart(byId("topic-shares"), breakdownTitle(breakdown, "This topic"), (width) =>
+    sharesFigure(breakdown, [{ topic: chosen, color: ACCENT }], width)));
+data.breakdowns.forEach(addBreakdown);
+if (!data.breakdowns.length) document.querySelectorAll("#shares, [href='#shares']").forEach((node) => node.remove());
+
+const topicInAddress = () => topicNumbered.get(Number(location.hash.match(/^#topic-(\d+)$/)?.[1]));
+
+function choose(topic) {
+  chosen = topic;
+  showTopic();
+  for (const draw of [drawTerms, drawMap, ...drawTopicShares]) draw();
+}
+
+// The address names the topic, so that Back works and a reload keeps the place.
+function openTopic(number) {
+  if (location.hash !== `#topic-${number}`) history.pushState(null, "", `#topic-${number}`);
+  choose(topicNumbered.get(number));
+  byId("topic").scrollIntoView();
+}
+
+const step = (by) => openTopic(topics.at((topics.indexOf(chosen) + by) % topics.length).number);
+
+byId("picker").append(...topicOptions(topics));
+byId("picker").onchange = (event) => openTopic(Number(event.target.value));
+byId("previous").onclick = () => step(-1);
+byId("next").onclick = () => step(1);
+byId("order").onchange = showOverview;
+byId("link-measure").onchange = drawMap;
+byId("query").oninput = showMatches;
+byId("lambda").value = lambda().toFixed(1);
+byId("relevance").oninput = () => {
+  byId("lambda").value = lambda().toFixed(1);
+  drawTerms();
+};
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#topic-']");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  openTopic(Number(link.hash.slice("#topic-".length)));
+});
+addEventListener("hashchange", () => topicInAddress() && openTopic(topicInAddress().number));
+addEventListener("beforeprint", showEveryTopic);
+
+chosen = topicInAddress() ?? chosen;
+showOverview();
+showTopic();
+showMatches();
+drawCharts();
+if (topicInAddress()) byId("topic").scrollIntoView();

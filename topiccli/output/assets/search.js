@@ -1,0 +1,29 @@
+// The term search.
+
+const MATCHES_SHOWN = 10;
+
+// Hiragana is folded into katakana, so that a term is found before the input method has converted it.
+function fold(text) {
+  return text.normalize("NFKC").toLowerCase().replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60));
+}
+
+const searchable = data.vocabulary
+  .map((term, index) => ({ term, index, key: fold(term) }))
+  .sort((a, b) => data.term_probability[b.index] - data.term_probability[a.index]);
+
+function showMatches() {
+  const query = fold(byId("query").value).trim();
+  const matches = searchable.filter(({ key }) => key.includes(query)).sort((a, b) => (b.key === query) - (a.key === query));
+  const use = ([number, share]) => el("div", { className: "use" }, topicLink(topicNumbered.get(number)), bar(share), percent(share, 0));
+  const row = ({ term, index }) =>
+    el("div", { className: "match" },
+      el("div", {}, ja(term, "term"), el("span", { className: "source" }, `${percent(data.term_probability[index], 3)} of the corpus`)),
+      data.term_topics[index].filter(([, share]) => share >= 0.005).map(use));
+  const shown = matches.slice(0, query ? MATCHES_SHOWN : 5);
+  const found = `${count(matches.length)} of ${plural(searchable.length, "term")}`;
+  byId("match-count").textContent = !query ? `The most frequent of ${plural(searchable.length, "term")}.`
+    : !matches.length ? "No term matches. Try a shorter part, or the dictionary form."
+    : shown.length < matches.length ? `${found}. These are the first ${shown.length}.`
+    : `${found}.`;
+  byId("matches").replaceChildren(...shown.map(row));
+}

@@ -1,0 +1,123 @@
+// The overview, the chosen topic in detail, and every topic for print.
+
+const topics = data.topics;
+const topicNumbered = new Map(topics.map((topic) => [topic.number, topic]));
+let chosen = topics[0];
+
+const topTerms = (topic, from, to) => topic.terms.slice(from, to).map(([index]) => data.vocabulary[index]);
+const topicName = (topic, terms = 3) => topic.label || topTerms(topic, 0, terms).join("・");
+const numberedName = (topic) => `${topic.number}  ${topicName(topic)}`;
+const badge = (topic) => el("span", { className: "badge" }, `${topic.number}`);
+const weakness = (topic) => topic.weakness && el("span", { className: "weakness" }, topic.weakness);
+const topicLink = (topic) => el("a", { href: `#topic-${topic.number}`, className: "topic-link" }, badge(topic), ja(topicName(topic), "name"));
+const topicOptions = (list) => list.map((topic) => new Option(numberedName(topic), topic.number));
+const lambda = () => byId("relevance").valueAsNumber;
+
+function showOverview() {
+  const key = byId("order").value;
+  const largest = Math.max(...topics.map((topic) => topic.share));
+  const ordered = [...topics].sort((a, b) => (key === "number" ? a.number - b.number : b[key] - a[key]));
+  const card = (topic) =>
+    el("a", { className: "card", href: `#topic-${topic.number}` },
+      badge(topic),
+      ja(topicName(topic), "name"),
+      el("span", { className: "words", lang: "ja" }, topTerms(topic, topic.label ? 0 : 3, 15).map((term) => el("span", {}, term))),
+      el("span", { className: "size" },
+        el("span", {}, percent(topic.share)),
+        bar(topic.share / largest),
+        ["coherence", "exclusivity"].includes(key) && `${key} ${decimal(topic[key], 2)}`,
+        weakness(topic)));
+  byId("cards").replaceChildren(...ordered.map(card));
+}
+
+// Relevance (Sievert and Shirley), λ log P(w|z) + (1 − λ) log(P(w|z) / P(w)), with its two terms collected.
+function relevantTerms(topic) {
+  const relevance = ({ inTopic, overall }) => Math.log(inTopic) - (1 - lambda()) * Math.log(overall);
+  return topic.terms
+    .map(([index, inTopic]) => ({ term: data.vocabulary[index], inTopic, overall: data.term_probability[index] }))
+    .filter(({ inTopic }) => inTopic > 0)
+    .sort((a, b) => relevance(b) - relevance(a))
+    .slice(0, 15);
+}
+
+function termsFigure(width) {
+  const terms = relevantTerms(chosen);
+  const hovertext = terms.map(({ term, inTopic, overall }) =>
+    `<b>${plain(term)}</b><br>${percent(inTopic, 2)} of this topic<br>${percent(overall, 3)} of the corpus`);
+  const bars = (key, name, color, thickness) =>
+    ({ type: "bar", orientation: "h", name, x: terms.map((term) => term[key]), width: thickness, marker: { color }, hovertext });
+  return {
+    name: `topic ${chosen.number} terms`,
+    note: "How much of the text each term makes up, most relevant first.",
+    traces: [bars("inTopic", "In this topic", TINT, 0.72), bars("overall", "In the whole corpus", ACCENT, 0.24)],
+    layout: {
+      height: 60 + 24 * terms.length,
+      // A fixed margin keeps the bars still while the slider moves.
+      margin: { l: width * 0.3 + 12, r: 16, t: 30, b: 26 },
+      barmode: "overlay",
+      showlegend: true,
+      legend: LEGEND,
+      xaxis: shareAxis(),
+      yaxis: rowAxis(terms.map(({ term }) => term), width * 0.27, { tickfont: { size: 13 } }),
+    },
+  };
+}
+
+function topicHeading(topic) {
+  const scores = [["Share", percent(topic.share)], ["Coherence", decimal(topic.coherence, 2)], ["Exclusivity", decimal(topic.exclusivity, 2)]];
+  return el("div", { className: "topic-heading" },
+    el("h3", {}, badge(topic), ja(topicName(topic)), weakness(topic)),
+    el("dl", { className: "facts" }, facts(scores)));
+}
+
+const titledList = (title, className, items) => items.length > 0 && el("div", { className }, el("h4", {}, title), el("ul", {}, items));
+
+function evidence(topic) {
+  const sentence = ({ id, parts }) =>
+    el("li", {}, el("p", { lang: "ja" }, parts.map(([text, marked]) => (marked ? el("mark", {}, text) : text))), ja(id, "source"));
+  const topDocument = ({ id, share, excerpt }) =>
+    el("li", {}, el("b", {}, percent(share, 0)), el("div", {}, el("p", { lang: "ja" }, excerpt), ja(id, "source")));
+  return el("div", {},
+    titledList("Typical sentences", "sentences", topic.sentences.map(sentence)),
+    titledList("Top documents, by their share of this topic", "documents", topic.documents.map(topDocument)));
+}
+
+const partnerOf = (topic, link) => topicNumbered.get(link.topics.find((number) => number !== topic.number));
+
+function closestLinks(topic, measure, limit) {
+  // A pair may be listed from both of its ends.
+  const links = data.links.filter((link) => link.topics.includes(topic.number) && link[measure] > 0);
+  return [...new Map(links.map((link) => [partnerOf(topic, link), link])).values()]
+    .sort((a, b) => b[measure] - a[measure])
+    .slice(0, limit);
+}
+
+function related(topic) {
+  const list = (title, measure, format) =>
+    titledList(title, "related", closestLinks(topic, measure, 3).map((link) =>
+      el("li", {}, topicLink(partnerOf(topic, link)), format(link[measure]))));
+  return el("div", {},
+    list("Shares terms with", "shared_terms", (value) => percent(value, 0)),
+    list("Occurs together with", "together", (value) => `r = ${decimal(value, 2)}`));
+}
+
+function showTopic() {
+  byId("picker").value = chosen.number;
+  byId("topic-heading").replaceChildren(topicHeading(chosen));
+  byId("evidence").replaceChildren(evidence(chosen));
+  byId("related").replaceChildren(related(chosen));
+}
+
+// Plain bars, because two hundred plotly charts would stall the print dialog.
+function showEveryTopic() {
+  const sheet = (topic) => {
+    const terms = relevantTerms(topic);
+    const largest = Math.max(...terms.map(({ inTopic }) => inTopic));
+    const rows = terms.map(({ term, inTopic }) => el("li", {}, ja(term), bar(inTopic / largest), percent(inTopic)));
+    return el("article", { className: "sheet" },
+      el("div", { className: "wide" }, topicHeading(topic)),
+      titledList(`Terms by relevance, λ = ${lambda()}`, "term-bars", rows),
+      evidence(topic));
+  };
+  byId("every-topic").replaceChildren(el("h2", {}, "Every topic"), ...topics.map(sheet));
+}

@@ -1,0 +1,72 @@
+"""Self-contained HTML pages: the report and the chart of choose-k.
+
+Python only packs the data and the assets into one file. The scripts in assets/ draw it in the browser.
+"""
+
+import base64
+import gzip
+import hashlib
+import html
+import json
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import resources, util
+from string import Template
+from typing import Any
+
+
+def report_page(data: Mapping[str, Any]) -> str:
+    """The report of one model. assets/report.js describes the data."""
+    return _page(data["title"], "report.html", ["topics.js", "map.js", "shares.js", "search.js", "report.js"], data)
+
+
+def choose_k_page(rows: Sequence[Mapping[str, Any]], reason: str) -> str:
+    """Perplexity, NPMI and stability against the number of topics, with the recommended row marked."""
+    data = {"rows": [dict(row) for row in rows], "reason": reason}
+    return _page("How many topics?", "choose_k.html", ["choose_k.js"], data)
+
+
+def _page(title: str, body: str, scripts: Sequence[str], data: Mapping[str, Any]) -> str:
+    script = "\n".join(_asset(name) for name in ["base.js", "charts.js", *scripts])
+    plotly, plotly_hash = _plotly()
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(title),
+        script_hashes=f"{_hash(script.encode())} {plotly_hash}",
+        style=_asset("screen.css") + _asset("print.css"),
+        body=_asset(body),
+        data=_pack(_json(data)),
+        plotly=plotly,
+        script=script,
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files("topiccli.output") / "assets" / name).read_text(encoding="utf-8")
+
+
+@cache
+def _plotly() -> tuple[str, str]:
+    """plotly.js, packed, and its hash. The package is located but never run, since importing it is slow."""
+    spec = util.find_spec("plotly")
+    if spec is None:
+        raise ModuleNotFoundError("No module named 'plotly'", name="plotly")
+    source = (resources.files(util.module_from_spec(spec)) / "package_data" / "plotly.min.js").read_bytes()
+    return _pack(source), _hash(source)
+
+
+def _json(data: Mapping[str, Any]) -> bytes:
+    # Six digits halve the size, and a browser's JSON has no NaN.
+    rounded = json.loads(
+        json.dumps(dict(data)), parse_float=lambda text: float(f"{float(text):.6g}"), parse_constant=lambda _: None
+    )
+    return json.dumps(rounded, separators=(",", ":"), sort_keys=True).encode()
+
+
+def _pack(content: bytes) -> str:
+    # Base64 has no "<", so nothing in the content can end the element that holds it.
+    return base64.b64encode(gzip.compress(content, compresslevel=5, mtime=0)).decode()
+
+
+def _hash(script: bytes) -> str:
+    """The Content-Security-Policy source that lets exactly this script run."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script).digest()).decode()}'"
