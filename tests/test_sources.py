@@ -148,6 +148,10 @@ def test_wrapped_lines_are_rejoined(kind, width):
     assert texts(write(f"a.{kind}", wrapped(text, width))) == [text]
 
 
+def test_spaces_around_a_wrap_do_not_cut_a_word():
+    assert unwrap(wrapped(PARAGRAPH, 30).replace("\n", " \n ")) == PARAGRAPH
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -280,6 +284,7 @@ def test_quotes_in_unquoted_tsv_are_text():
         ("n,text\n1,猫\n1,犬\n", {"id_column": "n"}, "row 3: the id '1' is repeated"),
         ("n,text\n1,猫\n", {"text_columns": ("body",)}, "no column 'body'.*n, text"),
         (f"良い点,悪い点\n{PARAGRAPH},{PARAGRAPH}\n", {}, "--text-column.*良い点, 悪い点"),
+        ("n,群,答\n1,甲,\n2,甲,\n", {}, "--text-column"),
         ("a,b,n\nx,y,多い\n", {"pairs": ("a", "b", "n")}, "line 2: '多い'"),
         ('a,b,n\nx,y,"1,5"\n', {"pairs": ("a", "b", "n")}, "not a number"),
     ],
@@ -300,6 +305,7 @@ def test_workbook_cells_sheets_and_merged_cells():
         ("a.xlsx:4", {"n": "7", "日": "2024-04-01", "群": "甲"}),
         ("a.xlsx:5", {"n": "0.3", "日": "2024-04-01 09:30:00", "群": "甲"}),
     ]
+    assert ids("a.xlsx") == ids("a.xlsx", sheet="2")
     with pytest.raises(InputError, match="表紙, 回答"):
         read("a.xlsx", sheet="集計")
 
@@ -310,6 +316,12 @@ def test_json_records_may_differ_and_nest():
         ("a.jsonl:1", "猫\ufffd", {"n": "1.50", "by.name": ""}),
         ("a.jsonl:3", "", {"n": "", "by.name": "甲"}),
     ]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize("layout", ["A\nB", "[A, B]", "[\n A,\n B\n]", '{\n"data": [A, B]}'])
+def test_json_is_read_however_it_is_laid_out(name, layout):
+    assert texts(write(name, layout.replace("A", '{"a": "猫"}').replace("B", '{"a": "犬"}'))) == ["猫", "犬"]
 
 
 def test_raw_rows():

@@ -73,14 +73,15 @@ def _prose_column(table: Table, sample: list[Row], identity: int | None) -> int:
     if len(table.columns) == 1:
         return 0
     ranked = []
-    for column in range(len(table.columns)):
-        prose = {cells[column] for _, cells in sample if column < len(cells) and _WORDS.search(cells[column])}
-        if prose and column != identity:
-            ranked.append((sum(map(len, prose)), len(prose), column))
+    for column in set(range(len(table.columns))) - {identity}:
+        prose = [cells[column] for _, cells in sample if column < len(cells) and _WORDS.search(cells[column])]
+        if distinct := set(prose):
+            size = sum(map(len, distinct))
+            ranked.append((size, size >= PROSE_CHARACTERS * len(distinct), 2 * len(distinct) > len(prose), column))
     ranked.sort(reverse=True)
     if ranked:
-        size, count, column = ranked[0]
-        if len(ranked) == 1 or size >= max(PROSE_LEAD * ranked[1][0], PROSE_CHARACTERS * count):
+        (size, is_long, is_varied, column), *rivals = ranked
+        if (is_long and size >= PROSE_LEAD * rivals[0][0]) if rivals else (is_long or is_varied):
             return column
     for column, name in enumerate(table.columns):
         if column_key(name) in PROSE_NAMES:

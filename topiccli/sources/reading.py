@@ -38,7 +38,7 @@ def read_documents(inputs: Sequence[str], options: ReadOptions, workers: Workers
             yield document
     passed_over = _passed_over(finder)
     if not count:
-        cause = "There are no rows to use." if reader.files else f"The kinds of file read are {listed(EXTENSIONS)}."
+        cause = "There is no row or text to use." if sources else f"The kinds of file read are {listed(EXTENSIONS)}."
         raise InputError(" ".join([f"No documents in {listed(Source(i).name for i in inputs)}.", *passed_over, cause]))
     progress.note(f"Read {progress.counted(count, 'document')} from {progress.counted(reader.files, 'file')}.")
     for line in passed_over:

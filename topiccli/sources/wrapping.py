@@ -23,7 +23,9 @@ def unwrap(text: str) -> str:
         return text
     # Some programs wrap by characters, and others by columns.
     cuts = max(_cuts(lines, prose, len), _cuts(lines, prose, _columns), key=len)
-    return "".join(line + cuts.get(number, "\n") for number, line in enumerate(lines))[:-1] if cuts else text
+    for number in cuts:
+        lines[number], lines[number + 1] = lines[number].rstrip(" "), lines[number + 1].lstrip(" ")
+    return "".join(line + cuts.get(number, "\n") for number, line in enumerate(lines))[:-1]
 
 
 def _may_be_wrapped(prose: list[str]) -> bool:
@@ -47,15 +49,18 @@ def _cuts(lines: list[str], prose: list[str], width: Callable[[str], int]) -> di
     is_repeated = len(cut) > 1 or any("。" in lines[number] for number in cut)
     if not (is_repeated and _is_much_of([lines[number] for number in cut], prose)):
         return {}
-    joints = {}
-    for run in _runs(cut):
-        if _FULL_STOP.search("".join(lines[run[0] : run[-1] + 2])):  # or else it is a list of headlines
-            for number in run:
-                between_words = (
-                    width(lines[number]) < margin - 1 and (lines[number][-1] + lines[number + 1][0]).isascii()
-                )
-                joints[number] = " " if between_words else ""
-    return joints
+    return {
+        number: _joint(lines[number], lines[number + 1], is_short=width(lines[number]) < margin - 1)
+        for run in _runs(cut)
+        if _FULL_STOP.search("".join(lines[run[0] : run[-1] + 2]))  # or else it is a list of headlines
+        for number in run
+    }
+
+
+def _joint(line: str, following: str, is_short: bool) -> str:
+    """A space between two Latin words, but none within a word that the margin cut."""
+    is_latin = (line.rstrip(" ")[-1] + following.lstrip(" ")[0]).isascii()
+    return " " if is_latin and (is_short or " " in line[-1] + following[0]) else ""
 
 
 def _runs(numbers: list[int]) -> list[list[int]]:

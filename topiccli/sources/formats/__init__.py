@@ -31,9 +31,9 @@ GRIDS: dict[str, Callable[[IO[bytes], str, ReadOptions], Iterator[Row]]] = {
     ".ods": workbook.read,
 }
 RECORDS: dict[str, Callable[[IO[bytes], str, ReadOptions], Table]] = {
-    ".jsonl": records.read_lines,
-    ".ndjson": records.read_lines,
-    ".json": records.read_array,
+    ".jsonl": records.read,
+    ".ndjson": records.read,
+    ".json": records.read,
 }
 EXTENSIONS = [*PROSE, *GRIDS, *RECORDS]
 
@@ -59,10 +59,8 @@ def table_extension(file: IO[bytes], source: Source, options: ReadOptions) -> st
     if source.extension in GRIDS or source.extension in RECORDS:
         return source.extension
     line = _first_line(file, source, options)
-    if line.startswith("{"):
+    if re.match(r"\{|\[\s*(\{|$)", line):
         return ".jsonl"
-    if re.match(r"\[\s*(\{|$)", line):
-        return ".json"
     return ".tsv" if "\t" in line else ".csv"
 
 

@@ -16,23 +16,25 @@ from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, check_width
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
-def read_lines(file: IO[bytes], name: str, options: ReadOptions) -> Table:
+def read(file: IO[bytes], name: str, options: ReadOptions) -> Table:
+    """The first lines tell a record a line from one value over many, whatever the extension."""
     lines = enumerate(decode_lines(file, name, options.encoding), 1)
-    return _table(((number, _parse(line, name, number)) for number, line in lines if line.strip()), name, options)
+    head = list(islice((line for line in lines if line[1].strip()), 2))
+    first = head[0][1].strip() if head else "{}"
+    is_lines = first[0] + first[-1] in ("{}", '""') and (len(head) != 1 or not name.lower().endswith(".json"))
+    if is_lines:
+        records = ((number, _parse(line, name, number)) for number, line in chain(head, lines) if line.strip())
+        return _table(records, name, options)
+    value = _parse("".join(line for _, line in chain(head, lines)), name, head[0][0])
+    return _table(enumerate(_array(value), 1), name, options)
 
 
-def read_array(file: IO[bytes], name: str, options: ReadOptions) -> Table:
-    """Also takes an object that wraps the array, and JSON Lines that is called .json."""
-    lines = list(decode_lines(file, name, options.encoding))
-    records = [line.rstrip() for line in lines if line.strip()]
-    if len(records) != 1 and all(line.startswith("{") and line.endswith("}") for line in records[:2]):
-        file.seek(0)
-        return read_lines(file, name, options)
-    value = _parse("".join(lines), name, 1)
+def _array(value: object) -> list[object]:
+    """The records, which an object such as {"data": [...]} may wrap."""
     if isinstance(value, dict):
         arrays = [field for field in value.values() if field and isinstance(field, list) and isinstance(field[0], dict)]
-        value = arrays[0] if len(arrays) == 1 else value
-    return _table(enumerate(value if isinstance(value, list) else [value], 1), name, options)
+        return arrays[0] if len(arrays) == 1 else [value]
+    return value if isinstance(value, list) else [value]
 
 
 def _parse(text: str, name: str, line: int) -> object:

@@ -13,7 +13,7 @@ from topiccli.sources.formats.common import check_office_file, parsing
 from topiccli.sources.grid import Row
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet, CalamineWorkbook
+    from python_calamine import CalamineWorkbook
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Row]:
@@ -22,30 +22,30 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Row]:
     with parsing(name, "a workbook"):
         check_office_file(file, name)
         book = CalamineWorkbook.from_filelike(file)
-        sheet = _named_sheet(book, name, options.sheet) if options.sheet else _first_sheet(book, name)
-        if sheet and sheet.start:
+        names = [_find_sheet(book.sheet_names, options.sheet, name)] if options.sheet else _visible_sheets(book)
+        # The largest, as a cover or a page of notes often comes first.
+        sheets = (book.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in names)
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+        if len(names) > 1:
+            progress.note(f"Reading sheet {sheet.name!r} of {name}; --sheet picks from: {listed(names)}.")
+        if sheet.start:
             for number, values in enumerate(sheet.iter_rows(), 1):
                 yield number, [_shown(value) for value in values]
 
 
-def _named_sheet(book: "CalamineWorkbook", name: str, wanted: str) -> "CalamineSheet":
-    names = book.sheet_names
-    choices = {str(number): sheet for number, sheet in enumerate(names, 1)} | {column_key(s): s for s in names}
+def _find_sheet(sheets: list[str], wanted: str, name: str) -> str:
+    """By its name, or else its number."""
+    choices = {str(number): sheet for number, sheet in enumerate(sheets, 1)} | {column_key(s): s for s in sheets}
     if column_key(wanted) not in choices:
-        raise InputError(f"{name} has no sheet {wanted!r}. Give --sheet one of: {listed(names)}.")
-    return book.get_sheet_by_name(choices[column_key(wanted)])
+        raise InputError(f"{name} has no sheet {wanted!r}. Give --sheet one of: {listed(sheets)}.")
+    return choices[column_key(wanted)]
 
 
-def _first_sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet | None":
-    """The first that is visible and not empty."""
+def _visible_sheets(book: "CalamineWorkbook") -> list[str]:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     kind = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-    names = [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == kind]
-    sheet = next((sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start), None)
-    if sheet and len(names) > 1:
-        progress.note(f"Reading sheet {sheet.name!r} of {name}; --sheet picks from: {listed(names)}.")
-    return sheet
+    return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == kind]
 
 
 def _shown(value: object) -> str:
