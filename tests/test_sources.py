@@ -324,6 +324,10 @@ def test_json_is_read_however_it_is_laid_out(name, layout):
     assert texts(write(name, layout.replace("A", '{"a": "猫"}').replace("B", '{"a": "犬"}'))) == ["猫", "犬"]
 
 
+def test_a_txt_file_is_a_table_only_if_it_has_the_header():
+    assert texts(write("a.txt", "n\t答\n1\t猫\n"), write("b.txt", "犬の答"), text_columns=("答",)) == ["猫", "犬の答"]
+
+
 def test_raw_rows():
     assert read_rows(write("a.txt", "1\t旅, 宿\n\n2\t食\n")) == [["1", "旅, 宿"], ["2", "食"]]
     assert read_rows(write("a.xlsx", SAVE["xlsx"]([[1, "旅"]]))) == [["1", "旅"]]

@@ -4,6 +4,12 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from topiccli.errors import InputError
+from topiccli.sources.document import ReadOptions
+
+
+def wanted_columns(options: ReadOptions) -> tuple[str, ...]:
+    """Names that the options say a table has."""
+    return options.pairs or options.text_columns or ((options.id_column,) if options.id_column else ())
 
 
 def column_key(name: str) -> str:

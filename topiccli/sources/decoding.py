@@ -13,6 +13,7 @@ from topiccli.errors import InputError
 from topiccli.sources.files import Source
 
 ENCODINGS = ["utf_8", "cp932", "euc_jp", "euc_jis_2004", "iso2022_jp", "utf_16"]
+ARTICLE_BYTES = 10_000
 HEAD_BYTES = 2**22  # a streamed file's encoding is judged on this much
 BLOCK_CHARACTERS = 2**16
 
@@ -52,11 +53,11 @@ def check_size(characters: int, name: str) -> None:
 
 
 def _match(data: bytes) -> CharsetMatch:
-    # The whole of the data must fit an encoding; the samples only rank those that fit, so small ones will do.
-    sample = min(512, max(32, len(data) // 128))
-    match = from_bytes(
-        data, steps=4, chunk_size=sample, threshold=1.0, cp_isolation=ENCODINGS, preemptive_behaviour=False
-    ).best()
+    # An encoding must fit all of the data. Samples only rank those that do, so none is ruled out for looking odd,
+    # and small ones will do for an article: they are most of the cost of reading it.
+    is_long = len(data) > ARTICLE_BYTES
+    steps, size = (10, 512) if is_long else (4, 32)
+    match = from_bytes(data, steps, size, threshold=100.0, cp_isolation=ENCODINGS, preemptive_behaviour=is_long).best()
     if match is None:
         raise UnicodeError
     return match

@@ -10,7 +10,7 @@ from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers
 from topiccli.sources.articles import read_article
 from topiccli.sources.cells import CellReader
-from topiccli.sources.columns import listed
+from topiccli.sources.columns import listed, wanted_columns
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Finder, Source
 from topiccli.sources.formats import EXTENSIONS, PROSE, is_table, plain
@@ -94,7 +94,7 @@ class _Reader:
         if reader is None or source.size is None:
             return False
         options = self.options
-        may_be_table = options.pretokenized or (source.is_named and (options.text_columns or options.id_column))
+        may_be_table = options.pretokenized or (source.is_named and wanted_columns(options))
         return reader is not plain.read or (source.size <= BATCH_BYTES and not may_be_table)
 
     def _stream(self, source: Source) -> Iterator[Document]:

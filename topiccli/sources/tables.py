@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
-from topiccli.sources.columns import find_column
+from topiccli.sources.columns import find_column, wanted_columns
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.formats import GRIDS, RECORDS, delimited, table_extension
@@ -15,8 +15,7 @@ def read_table(file: IO[bytes], source: Source, options: ReadOptions) -> Table:
     if extension in RECORDS:
         table = RECORDS[extension](file, source.name, options)
     else:
-        wanted = options.pairs or options.text_columns or ([options.id_column] if options.id_column else [])
-        table = find_table(GRIDS[extension](file, source.name, options), source.name, wanted)
+        table = find_table(GRIDS[extension](file, source.name, options), source.name, wanted_columns(options))
     if options.fill_down and table.columns:
         merged = [find_column(table.columns, column, table.name) for column in options.fill_down]
         return table._replace(rows=_filled_down(table.rows, merged))

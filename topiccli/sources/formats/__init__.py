@@ -1,9 +1,10 @@
 """One reader for each format. To add a format, write its reader and enter it in one of these tables."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
+from topiccli.sources.columns import column_key, wanted_columns
 from topiccli.sources.decoding import decode_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.files import Source
@@ -48,9 +49,8 @@ def is_table(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
         return not is_baskets or _has_terms_header(file, source, options)
     if extension in EXTENSIONS and PROSE.get(extension) is not plain.read:
         return extension not in PROSE
-    # A folder may hold articles beside its tables, so only a file that was named can be a table in disguise.
-    if source.is_named and (options.text_columns or options.id_column or options.pairs):
-        return True
+    if source.is_named and (wanted := wanted_columns(options)):
+        return extension not in PROSE or _is_header(_first_line(file, source, options), wanted)
     return options.pretokenized and _has_terms_header(file, source, options)
 
 
@@ -62,6 +62,11 @@ def table_extension(file: IO[bytes], source: Source, options: ReadOptions) -> st
     if re.match(r"\{|\[\s*(\{|$)", line):
         return ".jsonl"
     return ".tsv" if "\t" in line else ".csv"
+
+
+def _is_header(line: str, wanted: Sequence[str]) -> bool:
+    """Spreadsheets save tables as .txt too, but an article named beside a table stays an article."""
+    return "\t" in line or column_key(wanted[0]) in re.split('[,;"]', column_key(line))
 
 
 def _has_terms_header(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
