@@ -11,8 +11,11 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import resources, util
+from pathlib import Path
 from string import Template
 from typing import Any
+
+from topiccli.runtime.files import whole_file
 
 
 def report_page(data: Mapping[str, Any]) -> str:
@@ -24,6 +27,11 @@ def choose_k_page(rows: Sequence[Mapping[str, Any]], reason: str) -> str:
     """Perplexity, NPMI and stability against the number of topics, with the recommended row marked."""
     data = {"rows": [dict(row) for row in rows], "reason": reason}
     return _page("How many topics?", "choose_k.html", ["choose_k.js"], data)
+
+
+def write_page(page: str, path: Path) -> None:
+    with whole_file(path) as file:
+        file.write(page.encode("utf-8", "replace"))
 
 
 def _page(title: str, body: str, scripts: Sequence[str], data: Mapping[str, Any]) -> str:

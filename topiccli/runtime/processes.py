@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -19,9 +20,9 @@ Result = TypeVar("Result")
 class Workers:
     """Runs tasks on an executor that is started only when there are several tasks to share."""
 
-    def __init__(self, jobs: int = 1, executor: Executor | None = None) -> None:
+    def __init__(self, jobs: int = 1) -> None:
         self.jobs = jobs
-        self.executor = executor
+        self.executor: Executor | None = None
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Results in the order of the tasks, with only a few tasks in memory at once."""
@@ -32,18 +33,27 @@ class Workers:
                 yield from map(function, chain(first, tasks))
                 return
             self.executor = _process_pool(self.jobs)
-        running: deque[Future[Result]] = deque()
         try:
-            for task in chain(first, tasks):
-                running.append(self.executor.submit(function, task))
-                if len(running) > 3 * self.jobs:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+            yield from in_order(partial(self.executor.submit, function), chain(first, tasks), 3 * self.jobs)
         except BrokenExecutor:
             raise InputError(
                 "A worker process was killed, perhaps for lack of memory. Run it again with fewer --jobs."
             ) from None
+
+    def close(self) -> None:
+        if self.executor:
+            self.executor.shutdown(cancel_futures=True)
+            self.executor = None
+
+
+def in_order(submit: Callable[[Task], "Future[Result]"], tasks: Iterable[Task], ahead: int) -> Iterator[Result]:
+    running: deque[Future[Result]] = deque()
+    for task in tasks:
+        running.append(submit(task))
+        if len(running) > ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 @contextmanager
@@ -52,8 +62,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
     try:
         yield workers
     finally:
-        if workers.executor:
-            workers.executor.shutdown(cancel_futures=True)
+        workers.close()
 
 
 def usable_cores() -> int:

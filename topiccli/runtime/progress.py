@@ -35,6 +35,17 @@ def task(label: str) -> AbstractContextManager[Advance]:
     return _listener.task(label)
 
 
+@contextmanager
+def hushed() -> Iterator[None]:
+    """For work that is a small part of something larger."""
+    listener = _listener
+    listen(Listener())
+    try:
+        yield
+    finally:
+        listen(listener)
+
+
 def counted(number: float, noun: str) -> str:
     """'1 file', '7,367 files'."""
     return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,73 @@
+"""Which groups and periods the report charts."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from topiccli.analysis.dates import read_date
+from topiccli.analysis.shares import Grouping, column_named
+from topiccli.corpus.metadata import Metadata
+from topiccli.errors import InputError
+from topiccli.models.inference import Scored
+from topiccli.runtime.progress import note
+
+MOST_GROUPS = 50
+MOST_COLUMNS = 8
+MONTHS = range(4, 121)  # with fewer the chart is by day, and with more by year
+
+
+class Breakdowns:
+    """The columns asked for, or else those that hold dates or a few groups."""
+
+    def __init__(self, metadata: Metadata, asked: Sequence[str], period: str | None) -> None:
+        self._is_asked = bool(asked)
+        self._columns: list[list[Grouping]] = []  # a column of dates is summed by each period that may suit it
+        for column in [column_named(name, metadata) for name in asked] or metadata.values:
+            values = metadata.values[column]
+            if periods := _periods(values, is_sure=bool(asked and period)):
+                self._columns.append([Grouping(column, each) for each in ([period] if period else periods)])
+            elif 1 < len(values) <= MOST_GROUPS:
+                self._columns.append([Grouping(column)])
+            elif asked:
+                raise InputError(f"--by {column} needs dates, or 2 to {MOST_GROUPS} values. `shares` takes any column.")
+        if not asked:
+            self._columns = sorted(self._columns, key=lambda each: not each[0].period)[:MOST_COLUMNS]
+
+    def add(self, scored: Scored) -> None:
+        for groupings in list(self._columns):
+            try:
+                for grouping in groupings:
+                    grouping.add(scored)
+            except InputError as error:
+                if self._is_asked:
+                    raise
+                note(f"The report has no chart by {groupings[0].column}. {error}")
+                self._columns.remove(groupings)
+
+    def data(self) -> list[dict[str, Any]]:
+        charts = []
+        for groupings in self._columns:
+            size = len(groupings[0].sums)
+            grouping = groupings[0 if size in MONTHS else -1 if size < MONTHS.start else 1 % len(groupings)]
+            if grouping.period == "year" and size < MONTHS.start:
+                grouping = groupings[0]
+            if len(grouping.sums) > 1:
+                groups, documents, *values = grouping.breakdown()
+                chart = {"column": grouping.column, "over_time": bool(grouping.period), "groups": groups}
+                numbers = zip(("share", "low", "high"), (each.round(4).tolist() for each in values), strict=True)
+                charts.append(chart | {"documents": documents} | dict(numbers))
+        return charts
+
+
+def _periods(values: list[str], is_sure: bool) -> list[str]:
+    """The periods that these values can give; none unless they are dates."""
+    try:
+        dates = list(map(read_date, values))
+    except ValueError:
+        return []
+    may_be_codes = all(re.fullmatch(r"\d{5}(\.\d+)?", value) for value in values)  # as well as Excel dates
+    if not dates or (not is_sure and (may_be_codes or not all(1900 <= when.year <= 2100 for when in dates))):
+        return []
+    if not all(when.month for when in dates):
+        return ["year"]
+    return ["month", "year", "day"] if all(when.day for when in dates) else ["month", "year"]

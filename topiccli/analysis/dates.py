@@ -1,0 +1,76 @@
+"""Dates as people write them, and the periods that they fall in."""
+
+import re
+import unicodedata
+from datetime import date, timedelta
+from typing import NamedTuple
+
+PERIODS = ("day", "week", "month", "quarter", "year", "fiscal-year")
+
+_ERAS = {
+    "令和": 2018,
+    "平成": 1988,
+    "昭和": 1925,
+    "大正": 1911,
+    "R": 2018,
+    "H": 1988,
+    "S": 1925,
+    "令": 2018,
+    "平": 1988,
+}
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_TIME = r"(?: ?\(.{1,3}\))?(?:[T ,]*(?:午[前後])? ?\d{1,2}[:時].*)?"
+_YEAR_FIRST = re.compile(
+    rf"(?:(?P<era>{'|'.join(_ERAS)}) ?(?P<reign>\d\d?|元)|(?P<year>\d{{4}}))"
+    rf"(?: ?[-/.年] ?(?P<month>\d\d?)(?: ?[-/.月] ?(?P<day>\d\d?) ?日?| ?月)?| ?年)?{_TIME}"
+)
+_COMPACT = re.compile(r"(?P<year>[12]\d{3})(?P<month>\d\d)(?:(?P<day>\d\d)(?:[T ]?\d{4,6}.*| \d.*)?)?(?:\.0)?")
+_YEAR_LAST = re.compile(rf"(\d\d?)[-/.](\d\d?)[-/.](\d{{4}}){_TIME}")
+_NAMED = re.compile(r"(?:[A-Za-z]+, )?(?:(\d\d?)[ -])?([A-Za-z]{3})[a-z]*\.?[ -](?:(\d\d?),? )?(\d{4})(?:[ ,].*)?")
+_EXCEL_SERIAL = re.compile(r"([1-7]\d{4})(?:\.\d+)?")
+
+
+class Date(NamedTuple):
+    year: int
+    month: int | None = None
+    day: int | None = None
+
+
+def read_date(text: str) -> Date:
+    """Raises ValueError with the cause."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if match := _EXCEL_SERIAL.fullmatch(text):
+        return Date(*(date(1899, 12, 30) + timedelta(int(match[1]))).timetuple()[:3])
+    if match := _COMPACT.fullmatch(text) or _YEAR_FIRST.fullmatch(text):
+        year = int(match["year"] or _ERAS[match["era"]] + int(match["reign"].replace("元", "1")))
+        month, day = match["month"], match["day"]
+    elif match := _YEAR_LAST.fullmatch(text):
+        month, day = sorted((match[1], match[2]), key=int)
+        if int(month) != int(day) <= 12:
+            raise ValueError("could be day-month or month-day; write the year first")
+        year = int(match[3])
+    elif (match := _NAMED.fullmatch(text)) and match[2].lower() in _MONTHS:
+        year, month, day = int(match[4]), str(_MONTHS.index(match[2].lower()) + 1), match[1] or match[3]
+    else:
+        raise ValueError("is not a date such as 2024-01-05, 2024年1月5日, 令和6年1月5日 or 202401")
+    try:
+        date(year, int(month or 1), int(day or 1))
+    except ValueError:
+        raise ValueError("is not a day of the calendar") from None
+    return Date(year, int(month) if month else None, int(day) if day else None)
+
+
+def period_of(when: Date, period: str) -> str:
+    """Names that sort in time order."""
+    year, month, day = when
+    if period == "year":
+        return f"{year:04}"
+    if month is None:
+        raise ValueError("has no month; use --period year")
+    if period in ("day", "week"):
+        if day is None:
+            raise ValueError("has no day; use --period month or longer")
+        exact = date(year, month, day)
+        return (exact - timedelta(exact.weekday() if period == "week" else 0)).isoformat()
+    names = {"month": f"{year:04}-{month:02}", "quarter": f"{year:04}-Q{(month + 2) // 3}"}
+    return names.get(period, f"FY{year - (month < 4):04}")

@@ -1,0 +1,105 @@
+"""The nearest documents or terms, a block of rows at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.analysis.ranking import settled_topics_of_terms, top_of
+from topiccli.analysis.table import Table
+from topiccli.corpus.inputs import Batch
+from topiccli.errors import InputError
+from topiccli.models.inference import Scored, read_known, score
+from topiccli.models.model import Model
+from topiccli.runtime.progress import task
+from topiccli.runtime.tsv import Cell
+from topiccli.sources.document import Document
+from topiccli.terms.normalize import fold
+from topiccli.terms.tokenizer import tokenize
+
+BLOCK_SCORES = 2**21
+COLUMNS = ["id", "rank", "match", "score"]
+
+
+class Points(NamedTuple):
+    """Unit vectors, so that a dot product is a cosine. A document with no known token is all zeros."""
+
+    names: list[str]
+    vectors: NDArray[np.float32]
+
+
+def document_table(
+    model: Model, scored: Iterable[Scored], ids: Sequence[str], texts: Sequence[str], top: int | None, jobs: int
+) -> Table:
+    points = _documents(model, scored)
+    places = {name: place for place, name in enumerate(points.names)}
+    if missing := [name for name in ids if name not in places]:
+        raise InputError(f"No document has the id {missing[0]}. The ids look like {points.names[0]}.")
+    own = [places[name] for name in ids] if ids or texts else list(places.values())
+    names, vectors = [points.names[place] for place in own], points.vectors[own]
+    if texts:
+        documents = [Document(text, text, {}, is_cell=True) for text in texts]
+        known = read_known(model, [Batch(documents, *tokenize(documents, model.rules))], is_summarised=False)
+        asked = _documents(model, score(model, known, jobs))
+        if not asked.vectors.any(axis=1).all():
+            raise InputError(f"The model knows no word of --text {texts[asked.vectors.any(axis=1).argmin()]}.")
+        names, vectors, own = names + asked.names, np.vstack([vectors, asked.vectors]), own + [-1] * len(texts)
+    return Table(COLUMNS, _nearest(Points(names, vectors), own, points, top))
+
+
+def term_table(model: Model, entries: Sequence[str], top: int | None) -> Table:
+    values = model.topic_word * model.topic_mass[:, None] if model.kind == "lsa" else settled_topics_of_terms(model)
+    points = Points(model.vocabulary, _unit(model, values.T))
+    own = [_term(model, entry) for entry in entries]
+    return Table(COLUMNS, _nearest(Points(list(entries), points.vectors[own]), own, points, top))
+
+
+def ranked_rows(asked: str, names: Sequence[str], best: list[int], scores: list[float]) -> list[list[Cell]]:
+    """Those with a score. With none, one row still shows what was asked."""
+    found = [(names[place], value) for place, value in zip(best, scores, strict=True) if value > -np.inf]
+    return [[asked, rank, *match] for rank, match in enumerate(found, 1)] or [[asked, None, None, None]]
+
+
+def _nearest(asked: Points, own: list[int], among: Points, top: int | None) -> Iterator[list[Cell]]:
+    empty, size = np.flatnonzero(~among.vectors.any(axis=1)), max(16, BLOCK_SCORES // len(among.names))
+    with task("Comparing") as advance:
+        for start in range(0, len(own), size):
+            block, selves = asked.vectors[start : start + size], np.array(own[start : start + size])
+            scores = block @ among.vectors.T
+            scores[:, empty] = scores[~block.any(axis=1)] = -np.inf
+            scores[selves >= 0, selves[selves >= 0]] = -np.inf
+            best = top_of(scores, top)
+            values = np.take_along_axis(scores, best, 1).clip(max=1).tolist()
+            for name, places, its in zip(asked.names[start : start + size], best.tolist(), values, strict=True):
+                yield from ranked_rows(name, among.names, places, its)
+            advance(start + size, len(own))
+
+
+def _documents(model: Model, scored: Iterable[Scored]) -> Points:
+    names, vectors = [], []
+    for some in scored:
+        names += [document.id for document in some.documents]
+        vectors.append(_unit(model, some.shares))
+    return Points(names, np.concatenate(vectors))
+
+
+def _unit(model: Model, rows: NDArray[np.float64]) -> NDArray[np.float32]:
+    """The cosine of square roots is the Bhattacharyya coefficient, which lets the smaller topics count."""
+    rows = rows if model.kind == "lsa" else np.sqrt(rows)
+    return np.ascontiguousarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30), np.float32)
+
+
+def _term(model: Model, entry: str) -> int:
+    if entry in model.vocabulary:
+        return model.vocabulary.index(entry)
+    folded = list(map(fold, model.vocabulary))
+    if fold(entry) in folded:
+        return folded.index(fold(entry))
+    stream, words = tokenize([Document("", entry, {}, is_cell=True)], model.rules)
+    if (term := model.keys.get("".join(words[token].key for token in stream.tokens), -1)) >= 0:
+        return term
+    near = ", ".join([term for term, its in zip(model.vocabulary, folded, strict=True) if fold(entry) in its][:8])
+    raise InputError(
+        f"{entry} is not a term of the model. " + (f"Try {near}." if near else "See show-topics --top all.")
+    )

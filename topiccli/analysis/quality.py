@@ -1,0 +1,85 @@
+"""Scores of single topics, and the likeness of two."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.analysis.ranking import top_of
+from topiccli.models.model import Model
+
+if TYPE_CHECKING:
+    from topiccli.models.data import Counts
+
+TOP_TERMS = 10
+TINY = 0.1  # of an even share
+TWIN = 0.8  # cosine of two topics
+COMMON_LIFT = 2.0  # a top term that is less than this much likelier in its topic than overall
+
+
+class Coherence:
+    """NPMI of each pair of a topic's top terms, by the documents that have both."""
+
+    def __init__(self, model: Model) -> None:
+        top = top_terms(model)
+        self._terms, places = np.unique(top, return_inverse=True)
+        self._places = places.reshape(top.shape)
+        self._together = np.zeros((*top.shape, top.shape[1]))
+        self._documents = 0
+
+    def add(self, counts: "Counts") -> None:
+        present = (counts[:, self._terms] != 0).astype(np.float32)
+        left, right = np.broadcast_arrays(self._places[:, :, None], self._places[:, None, :])
+        self._together += (present.T @ present).tocsr()[left.ravel(), right.ravel()].reshape(left.shape)
+        self._documents += np.count_nonzero(np.diff(counts.indptr))
+
+    def by_topic(self) -> NDArray[np.float64]:
+        """-1 for terms that never meet, and 1 for terms that are never apart."""
+        joint = self._together / max(self._documents, 1)
+        i, j = np.triu_indices(joint.shape[1], 1)
+        both = joint[:, i, j]
+        with np.errstate(all="ignore"):
+            npmi = np.log(both / (joint[:, i, i] * joint[:, j, j])) / -np.log(both)
+        return np.asarray(np.select([both == 0, both == 1], [-1, 1], npmi).sum(axis=1) / max(len(i), 1))
+
+
+def top_terms(model: Model) -> NDArray[np.intp]:
+    return top_of(model.topic_word, TOP_TERMS)
+
+
+def diversity(model: Model) -> float:
+    top = top_terms(model)
+    return len(np.unique(top)) / top.size
+
+
+def exclusivity(model: Model) -> NDArray[np.float64]:
+    """The mean part that a topic has in its top terms, were all topics the same size."""
+    top = top_terms(model)
+    parts = np.take_along_axis(model.topic_word, top, 1) / np.maximum(model.topic_word.sum(axis=0)[top], 1e-30)
+    return np.asarray(parts.mean(axis=1, dtype=np.float64))
+
+
+def likeness(first: Model, second: Model) -> NDArray[np.float64]:
+    """The cosine of each topic of one model with each of the other, with terms matched by spelling."""
+    left, right = (model.topic_word / np.linalg.norm(model.topic_word, axis=1)[:, None] for model in (first, second))
+    if first.vocabulary != second.vocabulary:
+        _, here, there = np.intersect1d(first.vocabulary, second.vocabulary, assume_unique=True, return_indices=True)
+        left, right = left[:, here], right[:, there]
+    return np.asarray((left @ right.T).clip(-1, 1), np.float64)
+
+
+def weaknesses(model: Model) -> list[str]:
+    """A plain word for each weak topic, and "" for the others."""
+    top, alike = top_terms(model), np.tril(likeness(model, model), -1)
+    lift = np.take_along_axis(model.topic_word, top, 1) / np.maximum(model.term_probability()[top], 1e-30)
+    # A topic with half of all tokens cannot lift a term more than twofold.
+    is_common = np.median(lift, axis=1) < np.minimum(COMMON_LIFT, 0.5 / model.topic_share)
+    words = []
+    for k, share in enumerate(model.topic_share):
+        found = {
+            "tiny": share * model.topics < TINY,
+            f"twin of {alike[k].argmax() + 1}": alike[k].max() >= TWIN,
+            "all common terms": is_common[k],
+        }
+        words.append(", ".join(word for word, applies in found.items() if applies))
+    return words

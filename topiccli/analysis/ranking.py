@@ -1,0 +1,54 @@
+"""Ways to order a topic's terms."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.models.model import Model
+
+RELEVANCE = 0.6  # the λ at which people named topics best in Sievert and Shirley's study
+EXCLUSIVITY = 0.7  # its weight in FREX
+_PRIOR_TOKENS = 10
+_TINY = np.float32(1e-30)
+
+
+def top_of(scores: NDArray[Any], top: int | None) -> NDArray[np.intp]:
+    """For each row, the columns with the highest scores, best first; of equals, the earliest."""
+    if top is None or top >= scores.shape[1]:
+        return np.argsort(-scores, axis=1, kind="stable")
+    least = np.partition(scores, -top, axis=1)[:, -top, None]
+    rows, columns = np.nonzero(scores >= least)
+    order = np.lexsort((-scores[rows, columns], rows))
+    return columns[order][np.searchsorted(rows, np.arange(len(scores)))[:, None] + np.arange(top)]
+
+
+def term_scores(model: Model, rank: str, weight: float = RELEVANCE) -> NDArray[Any]:
+    """K × V, higher first."""
+    if rank == "probability":
+        return model.topic_word
+    model.require_probabilities(f"--rank {rank}")
+    if rank == "frex":
+        frequent, exclusive = (_quantiles(each) for each in (model.topic_word, settled_topics_of_terms(model)))
+        return np.asarray(1 / (EXCLUSIVITY / exclusive + (1 - EXCLUSIVITY) / frequent))
+    if rank == "lift":
+        return np.asarray(settled_topics_of_terms(model) / model.topic_share[:, None])
+    return np.asarray(np.log(model.topic_word + _TINY) - (1 - weight) * np.log(model.term_probability() + _TINY))
+
+
+def topics_of_terms(model: Model) -> NDArray[np.float64]:
+    """P(z | w), K × V."""
+    joint = (model.topic_word + _TINY) * model.topic_share[:, None]
+    return np.asarray(joint / joint.sum(axis=0))
+
+
+def settled_topics_of_terms(model: Model) -> NDArray[np.float64]:
+    """P(z | w) drawn towards P(z) for rare terms, or a term seen twice would beat every other."""
+    tokens = model.term_probability() * model.options["mean_length"] * len(model.history.documents)
+    return np.asarray(
+        (topics_of_terms(model) * tokens + _PRIOR_TOKENS * model.topic_share[:, None]) / (tokens + _PRIOR_TOKENS)
+    )
+
+
+def _quantiles(values: NDArray[Any]) -> NDArray[np.float64]:
+    return np.array([np.searchsorted(np.sort(row), row, side="right") for row in values]) / values.shape[1]

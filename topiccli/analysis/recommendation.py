@@ -1,0 +1,32 @@
+"""The items that each row is likely to add."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from topiccli.analysis.neighbours import BLOCK_SCORES, ranked_rows
+from topiccli.analysis.ranking import top_of
+from topiccli.analysis.table import Table
+from topiccli.models.inference import Scored
+from topiccli.models.model import Model
+from topiccli.runtime.tsv import Cell
+
+
+def recommendation_table(model: Model, scored: Iterable[Scored], top: int | None) -> Table:
+    """By Σ_z P(item | z) P(z | row). A row with nothing known takes P(z), and so gets the popular items."""
+    model.require_probabilities("recommend")
+    size = max(16, BLOCK_SCORES // len(model.vocabulary))
+
+    def rows() -> Iterator[list[Cell]]:
+        for some in scored:
+            shares = np.where(some.tokens[:, None] > 0, some.shares, model.topic_share).astype(np.float32)
+            for start in range(0, len(shares), size):
+                block = slice(start, start + size)
+                scores = shares[block] @ model.topic_word
+                scores[some.counts[block].nonzero()] = -np.inf
+                best = top_of(scores, top)
+                values = np.take_along_axis(scores, best, 1).tolist()
+                for document, items, its in zip(some.documents[block], best.tolist(), values, strict=True):
+                    yield from ranked_rows(document.id, model.vocabulary, items, its)
+
+    return Table(["id", "rank", "item", "score"], rows())

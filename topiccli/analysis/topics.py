@@ -1,0 +1,75 @@
+"""A model's topics as tables."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from topiccli.analysis.ranking import settled_topics_of_terms, term_scores, top_of, topics_of_terms
+from topiccli.analysis.table import Percent, Table, View, label_cell, label_column
+from topiccli.models.model import Model
+from topiccli.runtime.tsv import Cell
+
+if TYPE_CHECKING:
+    from topiccli.analysis.typical import Typical
+
+_DOCUMENT_COLUMNS = ["document", "document_share", "document_probability", "sentence", "sentence_document"]
+
+
+def topic_table(
+    model: Model,
+    top: int | None = 10,
+    rank: str = "probability",
+    by_term: bool = False,
+    typical: "list[Typical] | None" = None,
+) -> Table:
+    """Row r of a topic has its r-th term and, if they are given, its r-th document and sentence."""
+    values: Any = model.topic_word
+    if by_term:
+        model.require_probabilities("--by-term")
+        values = topics_of_terms(model)
+        best, order = values.argmax(axis=0), top_of(settled_topics_of_terms(model), None)
+        ranked = [terms[best[terms] == topic][:top] for topic, terms in enumerate(order)]
+    elif model.kind == "lsa" and rank == "probability" and top and 2 * top < len(model.vocabulary):
+        ranked = list(np.hstack([top_of(values, top), top_of(-values, top)[:, ::-1]]))
+    else:
+        ranked = list(top_of(term_scores(model, rank), top))
+
+    def rows() -> Iterator[list[Cell]]:
+        for topic, terms in enumerate(ranked):
+            documents, sentences = typical[topic] if typical else ([], [])
+            for place, (term, document, sentence) in enumerate(zip_longest(terms.tolist(), documents, sentences), 1):
+                row: list[Cell] = [topic + 1, float(model.topic_share[topic]), place]
+                row += [None, None] if term is None else [model.vocabulary[term], float(values[topic, term])]
+                row += label_cell(model, topic)
+                if typical:
+                    row += [document.id, document.share, document.probability] if document else [None] * 3
+                    row += [sentence.text, sentence.id] if sentence else [None] * 2
+                yield row
+
+    def listed(topic: int) -> str:
+        terms = ranked[topic]
+        if model.kind != "lsa":
+            return " ".join(_unbroken(model.vocabulary[term]) for term in terms)
+        ends = ("+", terms[values[topic, terms] > 0]), ("−", terms[values[topic, terms] < -1e-6][::-1])
+        return "\n".join(" ".join([sign, *(model.vocabulary[t] for t in end)]) for sign, end in ends if len(end))
+
+    def views() -> Iterator[View]:
+        shares = [Percent(share) for share in model.topic_share]
+        if not typical:
+            summary = ([k + 1, shares[k], *label_cell(model, k), listed(k)] for k in range(model.topics))
+            yield View(["topic", "share", *label_column(model), "terms"], summary)
+        for k, (documents, sentences) in enumerate(typical or []):
+            title = f"Topic {k + 1} {model.labels[k]}".strip() + f" ({shares[k]:.1%}): {listed(k)}"
+            quoted = ([d.id, Percent(d.share), f"{d.probability:.4f}", d.text[:40]] for d in documents)
+            yield View(["document", "share", "P(d|z)", "begins"], quoted, title)
+            if sentences:
+                yield View(["typical sentences"], ([f"・{sentence.text}"] for sentence in sentences))
+
+    columns = ["topic", "share", "rank", "term", "probability", *label_column(model)]
+    return Table(columns + (_DOCUMENT_COLUMNS if typical else []), rows(), views)
+
+
+def _unbroken(term: str) -> str:
+    return f"[{term}]" if " " in term else term

@@ -1,0 +1,85 @@
+"""A corpus's terms as tables."""
+
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.analysis.locating import locate, visible_text
+from topiccli.analysis.table import Marked, Table, View
+from topiccli.corpus.inputs import corpus_batches
+from topiccli.corpus.store import VOCABULARY_COLUMNS, Corpus
+from topiccli.corpus.vocabulary import stopword_entries
+from topiccli.errors import InputError
+from topiccli.runtime.tsv import Cell
+from topiccli.terms.matching import Entries
+
+CONTEXT = 16  # characters on each side
+
+
+def spaced(terms: list[str]) -> list[str]:
+    """Terms that can be joined by spaces and split again."""
+    return ["_".join(term.split()) for term in terms]
+
+
+def token_table(corpus: Corpus) -> Table:
+    def rows() -> Iterator[list[Cell]]:
+        terms = spaced(corpus.vocabulary.terms)
+        numbers = np.where(
+            np.append(_wanted(corpus), False)[corpus.vocabulary.word_terms], corpus.vocabulary.word_terms, -1
+        )
+        for documents, stream, _ in corpus_batches(corpus):
+            stream = stream.renumbered(numbers)
+            tokens = list(map(terms.__getitem__, stream.tokens.tolist()))
+            for document, (start, end) in zip(documents, pairwise(stream.offsets.tolist()), strict=True):
+                yield [document.id, " ".join(tokens[start:end])]
+
+    return Table(["id", "terms"], rows())
+
+
+def vocabulary_table(corpus: Corpus, top: int | None) -> Table:
+    rows = (row for row, wanted in zip(corpus.vocabulary_rows(), _wanted(corpus), strict=True) if wanted)
+    return Table(VOCABULARY_COLUMNS, islice(rows, top))
+
+
+def compound_table(corpus: Corpus, top: int | None) -> Table:
+    rows = (
+        [row[0], words[0].parts, *row[2:4]]
+        for row, words, wanted in zip(
+            corpus.vocabulary_rows(), corpus.vocabulary.words_of_terms(), _wanted(corpus), strict=True
+        )
+        if wanted and words[0].parts
+    )
+    return Table(["term", "parts", "count", "documents"], islice(rows, top))
+
+
+def context_table(corpus: Corpus, entry: str, top: int | None) -> Table:
+    vocabulary = corpus.vocabulary
+    terms = vocabulary.terms_matching(Entries([entry], corpus.rules.options.is_prose, with_negated=True))
+    if not terms.any():
+        near = ", ".join(islice((term for term in vocabulary.terms if entry in term or term in entry), 8))
+        raise InputError(
+            f"{entry} is not a term of the input. " + (f"Try {near}." if near else "See `topiccli terms`.")
+        )
+    is_asked = np.append(terms, False)[vocabulary.word_terms]
+
+    def found() -> Iterator[tuple[str, str, str, str]]:
+        for documents, stream, words in corpus_batches(corpus):
+            for d in np.unique(stream.documents()[is_asked[stream.tokens]]):
+                tokens = stream.tokens[stream.offsets[d] : stream.offsets[d + 1]]
+                text = visible_text(documents[d], corpus.rules)
+                for token, (start, end) in zip(tokens, locate(text, (words[t] for t in tokens)), strict=True):
+                    if is_asked[token]:
+                        before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
+                        yield documents[d].id, before, text[start:end] or words[token].spelling, after
+
+    def views() -> list[View]:
+        rows = ([name, Marked([(a, None), (b, 0), (c, None)])] for name, a, b, c in islice(found(), top))
+        return [View(["id", "context"], rows)]
+
+    return Table(["id", "before", "term", "after"], islice(found(), top), views)
+
+
+def _wanted(corpus: Corpus) -> NDArray[np.bool_]:
+    return ~corpus.vocabulary.terms_matching(stopword_entries(corpus.rules.options))

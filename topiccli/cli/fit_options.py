@@ -1,0 +1,52 @@
+"""The options that `fit` and `choose-k` share. Their names are the fields of FitOptions."""
+
+import click
+
+from topiccli.cli import options
+from topiccli.cli.types import COUNT, SHARE, Number, OrWord
+from topiccli.models.options import WEIGHTS
+
+_PRIOR = Number(1e-5, 1000)
+
+counting = options.stacked(
+    options.seed,
+    click.option(
+        "--min-df",
+        metavar="N",
+        type=COUNT,
+        help="Drop terms in fewer documents.  [default: 1 to 10, by the corpus's size]",
+    ),
+    click.option(
+        "--max-df",
+        metavar="SHARE",
+        type=SHARE,
+        help="Drop terms in a larger share of documents.  [default: 0.5 for most prose]",
+    ),
+    click.option(
+        "--weight", type=click.Choice(WEIGHTS), help="How repeats count.  [default: count; binary for --pairs]"
+    ),
+)
+iterations = click.option(
+    "--iterations", metavar="N", type=COUNT, help="Passes over the data.  [default: until progress ends]"
+)
+
+plsa = options.stacked(
+    click.option(
+        "--beta",
+        type=OrWord(Number(0.1, 1), "auto", "auto|NUMBER"),
+        default="auto",
+        show_default=True,
+        help="The inverse temperature; 1 is plain EM.",
+    ),
+)
+lda = options.stacked(
+    click.option(
+        "--method",
+        type=click.Choice(["gibbs", "vb"]),
+        default="gibbs",
+        show_default=True,
+        help="Gibbs sampling or variational Bayes.",
+    ),
+    click.option("--alpha", metavar="NUMBER", type=_PRIOR, help="The prior on each topic's share.  [default: learned]"),
+    click.option("--eta", metavar="NUMBER", type=_PRIOR, help="The prior on each term.  [default: learned]"),
+)

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from topiccli.cli import options
+from topiccli.cli.outputs import check_file_output
+
+if TYPE_CHECKING:
+    from topiccli.corpus.inputs import Inputs
+    from topiccli.models.model import Model
+
+
+@click.command("report")
+@options.output("REPORT.html", "The report.")
+@click.option("--title", default="Topics", show_default=True, help="Its heading.")
+@click.option(
+    "--by",
+    metavar="COLUMN",
+    multiple=True,
+    help="Chart shares by this column. Repeatable.  [default: dates and groups]",
+)
+@options.stacked(options.period, options.quiet, options.takes_model, options.takes_input())
+def command(
+    model: "Model", inputs: "Inputs", output: Path, title: str, by: tuple[str, ...], period: str | None
+) -> None:
+    """Write one HTML file that opens offline.
+
+    It quotes typical sentences and the openings of documents, so share it as you would them.
+
+    \b
+    Example:
+      topiccli report model.npz survey.csv --title 利用者アンケート -o report.html
+    """
+    from topiccli.analysis.report import report_data
+    from topiccli.output.page import report_page, write_page
+    from topiccli.runtime.progress import note
+
+    check_file_output(output, [".html", ".htm"])
+    write_page(report_page(report_data(model, inputs, by, period, title)), output)
+    note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")

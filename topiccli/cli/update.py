@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from topiccli.cli import options
+from topiccli.cli.outputs import check_file_output
+from topiccli.cli.types import SHARE
+
+if TYPE_CHECKING:
+    from topiccli.corpus.inputs import Inputs
+    from topiccli.models.model import Model
+
+
+@click.command("update")
+@click.option(
+    "--decay",
+    metavar="SHARE",
+    type=SHARE,
+    default=1.0,
+    show_default=True,
+    help="The weight that old evidence keeps; 0.9 lets a tenth of it fade.",
+)
+@options.stacked(options.model_output, options.quiet, options.takes_model, options.takes_input())
+def command(model: "Model", inputs: "Inputs", decay: float, output: Path) -> None:
+    """Take in new documents, without the old ones.
+
+    \b
+    Example:
+      topiccli update model.npz todays-articles/ --decay 0.99 -o model.npz
+    """
+    from topiccli.analysis.movement import movement_table
+    from topiccli.models.updating import update
+    from topiccli.output.writers import write_table
+
+    check_file_output(output, [".npz"])
+    updated = update(model, inputs, decay)
+    updated.save(output)
+    write_table(movement_table(model, updated), None)

@@ -1,0 +1,150 @@
+"""Documents to a corpus, a shard at a time."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from topiccli.corpus.metadata import Metadata
+from topiccli.corpus.store import Corpus, Shard, document_hashes
+from topiccli.corpus.vocabulary import Vocabulary, stopword_entries
+from topiccli.errors import InputError
+from topiccli.runtime.processes import Workers
+from topiccli.runtime.progress import counted, note, task
+from topiccli.sources.document import Document
+from topiccli.terms.boilerplate import BoilerplateLearner
+from topiccli.terms.compounds import learn_compounds
+from topiccli.terms.matching import Entries
+from topiccli.terms.options import TermOptions
+from topiccli.terms.rules import TermRules
+from topiccli.terms.stream import WordTable
+from topiccli.terms.tokenizer import Tokenized, first_words, with_synonyms
+from topiccli.terms.word import Word
+
+# A shard is about a fifth of a second of work, so that processes share it evenly.
+PROSE_CHARACTERS = 250_000
+GIVEN_CHARACTERS = 2_000_000
+
+
+def in_shards(documents: Iterable[Document], options: TermOptions) -> Iterator[list[Document]]:
+    limit = PROSE_CHARACTERS if options.is_prose else GIVEN_CHARACTERS
+    shard, size = [], 0
+    for document in documents:
+        shard.append(document)
+        size += len(document.text) + 20  # bounds the number of tiny documents too
+        if size >= limit:
+            yield shard
+            shard, size = [], 0
+    if shard:
+        yield shard
+
+
+def build_corpus(
+    documents: Iterable[Document], rules: TermRules, folder: Path, workers: Workers, learn_boilerplate: bool = True
+) -> Corpus:
+    """Compounds are learned on top of those that the rules have."""
+    options = rules.options
+    for part in ("text", "words", "counts"):
+        (folder / part).mkdir()
+    learner = BoilerplateLearner()
+    shards: list[Shard] = []
+    hashes, metadata = [], Metadata()
+    for some in in_shards(documents, options):
+        shards.append(Shard(folder, len(shards)))
+        shards[-1].write_documents(some)
+        hashes.append(document_hashes(some))
+        metadata.read(some)
+        if learn_boilerplate and options.is_prose and not options.keep_boilerplate:
+            learner.read(some)
+    if learn_boilerplate:
+        rules = replace(rules, boilerplate=learner.boilerplate())
+        if len(rules.boilerplate):
+            note(
+                f"Dropped {counted(len(rules.boilerplate), 'boilerplate line')} that repeat across articles "
+                f"({learner.share_of_lines(rules.boilerplate):.1%} of all lines); --keep-boilerplate keeps them."
+            )
+
+    table = _find_words(shards, rules, workers)
+    if options.is_prose and options.compounds:
+        rules = _join_compounds(shards, rules, table)
+    corpus = _count_terms(folder, shards, rules, table)
+    corpus = replace(corpus, hashes=np.concatenate(hashes), metadata=metadata)
+    _summarise(corpus)
+    return corpus
+
+
+def note_unmatched(entries: Entries, words: list[Word], source: str) -> None:
+    if unmatched := entries.unmatched(words):
+        more = f" and {len(unmatched) - 30} more" if len(unmatched) > 30 else ""
+        note(f"Never matched, from {source}: {', '.join(unmatched[:30])}{more}.")
+
+
+def _find_words(shards: list[Shard], rules: TermRules, workers: Workers) -> WordTable:
+    table = WordTable()
+    work = partial(_shard_words, TermRules(rules.options, rules.boilerplate))
+    with task("Finding words") as advance:
+        for shard, (stream, words) in zip(shards, workers.map(work, shards), strict=True):
+            shard.write_stream(stream.renumbered(table.numbers(words)))
+            advance(shard.number + 1, len(shards))
+    return table
+
+
+def _shard_words(rules: TermRules, shard: Shard) -> Tokenized:
+    return first_words(shard.documents(), rules)
+
+
+def _join_compounds(shards: list[Shard], rules: TermRules, table: WordTable) -> TermRules:
+    learned = []
+    with task("Finding compounds") as advance:
+        for earlier in rules.compounds:
+            compounds = learn_compounds((shard.stream(len(table.words)) for shard in shards), table, earlier)
+            for shard in shards:
+                shard.write_stream(compounds.join(shard.stream(len(table.words)), table))
+                advance(len(learned) * len(shards) + shard.number, len(rules.compounds) * len(shards))
+            learned.append(compounds)
+    return replace(rules, compounds=tuple(learned))
+
+
+def _count_terms(folder: Path, shards: list[Shard], rules: TermRules, table: WordTable) -> Corpus:
+    size = len(table.words)
+    word_counts = sum((np.bincount(shard.stream(size).tokens, minlength=size) for shard in shards), np.zeros(size, int))
+    used = np.flatnonzero(word_counts)  # some words are left only inside compounds
+    words = with_synonyms([table.words[number] for number in used.tolist()], rules.options)
+    vocabulary = Vocabulary.group(words, word_counts[used].tolist(), rules.options)
+    terms = len(vocabulary.terms)
+    if not terms:
+        raise InputError(
+            "The input has no terms left: it holds only stopwords, numbers and signs, or nothing. "
+            "Check the text column, --pos and --stopwords."
+        )
+    numbers = (np.cumsum(word_counts > 0) - 1).astype(np.int32)
+    term_counts, term_documents, sizes = np.zeros(terms), np.zeros(terms, np.int64), []
+    with task("Counting terms") as advance:
+        for shard in shards:
+            stream = shard.stream(size).renumbered(numbers)
+            shard.write_stream(replace(stream, touches_next=np.zeros_like(stream.touches_next)))
+            stream = stream.renumbered(vocabulary.word_terms)
+            shard.write_counts(counts := stream.counts(terms))
+            term_counts += np.bincount(counts.indices, counts.data, terms)
+            term_documents += np.bincount(counts.indices, minlength=terms)
+            sizes.append([counts.shape[0], np.count_nonzero(np.diff(counts.indptr)), len(stream.tokens)])
+            advance(shard.number + 1, len(shards))
+    return Corpus(
+        folder, rules, vocabulary, term_counts, term_documents, np.array(sizes), np.zeros(0, np.uint64), Metadata()
+    )
+
+
+def _summarise(corpus: Corpus) -> None:
+    options, words = corpus.rules.options, corpus.vocabulary.words
+    documents, with_terms, tokens = corpus.shard_sizes.sum(axis=0).tolist()
+    compounds = len({word.key for word in words if word.parts})
+    note(
+        f"{counted(documents, 'document')}, {counted(tokens, 'token')}, {counted(len(corpus.vocabulary.terms), 'term')}"
+        + (f" ({counted(compounds, 'compound')})." if compounds else ".")
+        + (f" No terms in {counted(documents - with_terms, 'document')}." if documents > with_terms else "")
+    )
+    note_unmatched(stopword_entries(options), words, "--stopwords")
+    note_unmatched(Entries(options.keep, options.is_prose, with_negated=True), words, "--keep")
+    note_unmatched(Entries((e for group in options.synonyms for e in group[1:]), options.is_prose), words, "--synonyms")

@@ -1,0 +1,195 @@
+"""The corpus directory. docs/formats.md describes its files."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.corpus.metadata import Metadata
+from topiccli.corpus.vocabulary import Vocabulary
+from topiccli.runtime.arrays import check_version, damage_reported, read_arrays, require, require_indices
+from topiccli.runtime.files import restore_folder
+from topiccli.runtime.tsv import Cell, beside, tsv_line
+from topiccli.sources.document import Document
+from topiccli.terms.rules import TermRules
+from topiccli.terms.stream import Stream
+from topiccli.terms.word import Word, stable_hash
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FORMAT_VERSION = 1
+MANIFEST = "corpus.json"
+ENTRIES = {MANIFEST, "index.npz", "words.json", "vocabulary.tsv", "documents.tsv", "text", "words", "counts"}
+VOCABULARY_COLUMNS = ["term", "pos", "count", "documents", "spellings"]
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Some consecutive documents. Small enough to send to a worker, which reads the files itself."""
+
+    folder: Path
+    number: int
+
+    def path(self, part: str) -> Path:
+        return self.folder / part / f"{self.number:06}.{'json' if part == 'text' else 'npz'}"
+
+    def documents(self) -> list[Document]:
+        with _checked(self.path("text")):
+            documents = [Document(*fields) for fields in json.loads(self.path("text").read_bytes())]
+            for name, text, metadata, _, counts in documents:
+                require(all(isinstance(each, str) for each in (name, text, *metadata.values())), "bad text")
+                require(counts is None or (len(counts) == text.count("\n") + 1 and min(counts) > 0), "bad counts")
+            return documents
+
+    def stream(self, words: int) -> Stream:
+        with _checked(self.path("words")):
+            arrays = read_arrays(self.path("words"))
+            tokens, offsets = arrays["tokens"], arrays["offsets"]
+            weights = arrays.get("weights", np.ones(len(tokens), np.float32))
+            touches_next = arrays.get("touches_next", np.zeros(len(tokens), np.bool_))
+            _check_rows(weights, tokens, offsets, words)
+            return Stream(tokens.astype(np.int32), offsets.astype(np.int64), weights.astype(np.float32), touches_next)
+
+    def counts(self, terms: int) -> "csr_array[np.float32]":
+        from scipy.sparse import csr_array
+
+        with _checked(self.path("counts")):
+            arrays = read_arrays(self.path("counts"))
+            parts = arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"]
+            _check_rows(*parts, terms)
+            return csr_array(parts, shape=(len(parts[2]) - 1, terms))
+
+    def write_documents(self, documents: Sequence[Document]) -> None:
+        self.path("text").write_bytes(_json(documents))
+
+    def write_stream(self, stream: Stream) -> None:
+        arrays: dict[str, Any] = {"tokens": stream.tokens, "offsets": stream.offsets}
+        if (stream.weights != 1).any():
+            arrays["weights"] = stream.weights
+        if stream.touches_next.any():
+            arrays["touches_next"] = stream.touches_next
+        np.savez(self.path("words"), **arrays)
+
+    def write_counts(self, counts: "csr_array[np.float32]") -> None:
+        from scipy.sparse import save_npz
+
+        save_npz(self.path("counts"), counts, compressed=False)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    folder: Path
+    rules: TermRules
+    vocabulary: Vocabulary
+    term_counts: NDArray[np.float64]
+    term_documents: NDArray[np.int64]
+    shard_sizes: NDArray[np.int64]  # a row a shard: its documents, those with a term, and its tokens
+    hashes: NDArray[np.uint64]  # a row a document: see document_hashes
+    metadata: Metadata
+
+    @property
+    def shards(self) -> list[Shard]:
+        return [Shard(self.folder, number) for number in range(len(self.shard_sizes))]
+
+    def documents(self) -> Iterator[Document]:
+        for shard in self.shards:
+            yield from shard.documents()
+
+    def vocabulary_rows(self) -> Iterator[list[Cell]]:
+        numbers = zip(self.term_counts.tolist(), self.term_documents.tolist(), strict=True)
+        for term, words, (count, documents) in zip(
+            self.vocabulary.terms, self.vocabulary.words_of_terms(), numbers, strict=True
+        ):
+            spellings = ", ".join(dict.fromkeys(word.spelling for word in words if word.spelling != term))
+            yield [term, words[0].pos, int(count) if count.is_integer() else count, documents, spellings]
+
+    def save(self) -> None:
+        """Write everything but the shards, which are there already."""
+        self._write_index()
+        self._write_tables()
+
+    def _write_index(self) -> None:
+        vocabulary = self.vocabulary
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "term_rules": self.rules.settings(),
+            "metadata": self.metadata.values,
+            "shards": self.shard_sizes.tolist(),
+        }
+        (self.folder / MANIFEST).write_bytes(_json(manifest))
+        (self.folder / "words.json").write_bytes(_json({"words": vocabulary.words, "terms": vocabulary.terms}))
+        arrays: dict[str, Any] = self.rules.arrays()
+        np.savez(
+            self.folder / "index.npz",
+            word_counts=np.array(vocabulary.word_counts, np.int64),
+            word_terms=vocabulary.word_terms,
+            term_counts=self.term_counts,
+            term_documents=self.term_documents,
+            hashes=self.hashes,
+            **arrays,
+        )
+
+    def _write_tables(self) -> None:
+        """The two TSV files, which are for people and other programs."""
+        with (self.folder / "vocabulary.tsv").open("wb") as file:
+            file.writelines(map(tsv_line, [VOCABULARY_COLUMNS, *self.vocabulary_rows()]))
+        with (self.folder / "documents.tsv").open("wb") as file:
+            file.write(tsv_line(beside(["id"], self.metadata.values)))
+            file.writelines(tsv_line([d.id, *map(d.metadata.get, self.metadata.values)]) for d in self.documents())
+
+    @classmethod
+    def open(cls, folder: Path) -> "Corpus":
+        with _checked(folder):
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            check_version(folder, manifest["format_version"], FORMAT_VERSION)
+            arrays, lists = read_arrays(folder / "index.npz"), json.loads((folder / "words.json").read_bytes())
+            words, terms = list(map(Word._make, lists["words"])), lists["terms"]
+            columns, sizes = Metadata(dict(manifest["metadata"])), np.array(manifest["shards"], np.int64).reshape(-1, 3)
+            "".join(
+                [*terms, *map("".join, columns.values.values()), *map("".join, words)]
+            )  # raises unless all are text
+            word_terms, word_counts = arrays["word_terms"], arrays["word_counts"].astype(np.int64).tolist()
+            counts, documents = arrays["term_counts"].astype(np.float64), arrays["term_documents"].astype(np.int64)
+            require_indices(word_terms, -1, len(terms), "word_terms")
+            require(len(np.union1d(word_terms, [-1])) == len(terms) + 1, "a term has no word")
+            require(len(word_terms) == len(word_counts) == len(words), "its words do not match their counts")
+            require(counts.shape == documents.shape == (len(terms),), "its terms do not match their counts")
+            require(np.isfinite(counts).all() and (counts > 0).all() and (documents > 0).all(), "bad term counts")
+            require(sizes.min() >= 0 and arrays["hashes"].shape == (sizes[:, 0].sum(), 2), "bad shard sizes")
+            rules = TermRules.load(manifest["term_rules"], arrays)
+            vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
+            return cls(folder.absolute(), rules, vocabulary, counts, documents, sizes, arrays["hashes"], columns)
+
+
+def is_corpus(path: Path) -> bool:
+    restore_folder(path)
+    return (path / MANIFEST).is_file() and (path / "vocabulary.tsv").is_file()
+
+
+def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
+    """For each document, a hash of its content, and one of its content under its id."""
+    contents = [stable_hash(f"{document.text.strip()}{document.counts}") for document in documents]
+    named = [stable_hash(f"{content}{document.id}") for content, document in zip(contents, documents, strict=True)]
+    return np.array([contents, named], np.uint64).T
+
+
+def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[Any], columns: int) -> None:
+    """The compiled kernels trust these."""
+    require_indices(indices, 0, columns, "a term's number")
+    require_indices(offsets, 0, len(indices) + 1, "a document's start")
+    require(offsets[0] == 0 and offsets[-1] == len(indices) and (offsets[1:] >= offsets[:-1]).all(), "bad offsets")
+    require(values.shape == indices.shape and np.isfinite(values).all() and (values > 0).all(), "bad counts")
+
+
+def _checked(name: Path) -> AbstractContextManager[None]:
+    return damage_reported(name, "corpus", "Make it again with topiccli tokenize.")
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "replace")

@@ -1,0 +1,56 @@
+"""Words grouped into terms."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.terms.matching import Entries
+from topiccli.terms.options import TermOptions
+from topiccli.terms.word import SYNONYM, Word
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[Word]
+    word_counts: list[int]
+    word_terms: NDArray[np.int32]  # each word's term, or -1 for a stopword
+    terms: list[str]  # most frequent first
+
+    @classmethod
+    def group(cls, words: list[Word], word_counts: list[int], options: TermOptions) -> "Vocabulary":
+        """Words with one key are one term, spelled the commonest way. Keys that end up spelled alike merge."""
+        spelled: Counter[tuple[str, str]] = Counter()
+        for word, count in zip(words, word_counts, strict=True):
+            spelled[word.key, word.spelling] += count
+        term_of_key: dict[str, str] = {}
+        for (key, spelling), _ in spelled.most_common():
+            term_of_key.setdefault(key, key[1:] if key.startswith(SYNONYM) else spelling)
+        term_counts: Counter[str] = Counter()
+        for (key, _), count in spelled.items():
+            term_counts[term_of_key[key]] += count
+        stopwords = stopword_entries(options)
+        stopped = {term_of_key[word.key] for word in words if stopwords.matching(word)}
+        terms = [term for term, _ in term_counts.most_common() if term not in stopped]
+        numbers = {term: number for number, term in enumerate(terms)}
+        word_terms = np.array([numbers.get(term_of_key[word.key], -1) for word in words], np.int32)
+        return cls(words, word_counts, word_terms, terms)
+
+    def terms_matching(self, entries: Entries) -> NDArray[np.bool_]:
+        matched = np.zeros(len(self.terms) + 1, np.bool_)
+        if entries.entries:
+            matched[self.word_terms[[bool(entries.matching(word)) for word in self.words]]] = True
+        return matched[:-1]
+
+    def words_of_terms(self) -> list[list[Word]]:
+        """Each term's words, commonest first."""
+        words: list[list[Word]] = [[] for _ in range(len(self.terms) + 1)]
+        terms = self.word_terms.tolist()
+        for number in np.argsort(np.negative(self.word_counts), kind="stable").tolist():
+            words[terms[number]].append(self.words[number])
+        return words[:-1]
+
+
+def stopword_entries(options: TermOptions) -> Entries:
+    return Entries(options.stopwords, options.is_prose, with_negated=True)

@@ -1,0 +1,60 @@
+"""The saved state of a fit in progress."""
+
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from topiccli.errors import InputError
+from topiccli.models.shards import Shards
+from topiccli.runtime.arrays import damage_reported, read_arrays
+from topiccli.runtime.files import restore_folder, scratch_folder, whole_folder
+
+_COST_SHARE = 0.05  # of the fit's time, at most
+
+
+class Checkpoint:
+    """A folder with one file a shard and one for the rest. `identity` is a hash of the data and the options."""
+
+    def __init__(self, folder: Path, identity: str, interval: float | None, resume: bool) -> None:
+        self.folder = folder
+        self._identity, self._interval = identity, interval
+        self._due = time.monotonic() + (30 if interval is None else interval)
+        restore_folder(folder)
+        if folder.exists() and not (folder / "fit.npz").is_file():
+            raise InputError(f"{folder} is in the way of this fit's checkpoints. Move it, or choose another -o.")
+        self._is_ours = resume and folder.exists()
+
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._due
+
+    def save(self, values: dict[str, Any], shards: Shards) -> None:
+        started = time.monotonic()
+        arrays: dict[str, Any] = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+        others = {name: value for name, value in values.items() if name not in arrays}
+        with whole_folder(self.folder) as folder:
+            shards.save(folder)
+            np.savez(folder / "fit.npz", identity=self._identity, others=json.dumps(others), **arrays)
+        self._is_ours, now = True, time.monotonic()
+        self._due = now + (max(30, (now - started) / _COST_SHARE) if self._interval is None else self._interval)
+
+    def load(self) -> dict[str, Any] | None:
+        if not self._is_ours:
+            return None
+        with damage_reported(self.folder, "checkpoint", "Delete it and fit again."):
+            arrays = read_arrays(self.folder / "fit.npz")
+            if str(arrays.pop("identity")) != self._identity:
+                raise InputError(
+                    f"{self.folder} comes from other data, options or another version. "
+                    "Repeat the first command exactly, or leave out --resume to start again."
+                )
+            return dict(json.loads(str(arrays.pop("others")))) | arrays
+
+    def remove(self) -> None:
+        if self.folder.exists():
+            # Moved away first, so that a kill cannot leave half of it to be resumed.
+            with scratch_folder(self.folder) as scratch, suppress(FileNotFoundError):
+                self.folder.rename(scratch / "done")

@@ -1,0 +1,51 @@
+"""Dirichlet priors: their likelihood and their estimates."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import digamma, gammaln, polygamma
+
+from topiccli.models.kernels.counting import Histogram
+
+Vector = NDArray[np.float64]
+
+SMALLEST = 1e-5  # a prior of zero could never grow again
+LARGEST = 100.0
+_STEPS = 20
+
+
+def learn_alpha(alpha: Vector, counts: Histogram, lengths: Histogram, pull: float = 0) -> Vector:
+    """Minka's fixed point for one value a topic. `pull` adds that many documents' worth of equal use."""
+    for _ in range(_STEPS):
+        used = np.bincount(counts.topics, _gain(counts, alpha[counts.topics]), len(alpha)) * alpha
+        alpha = np.clip((used + pull) / (_gain(lengths, alpha.sum()).sum() + pull / alpha.mean()), SMALLEST, LARGEST)
+    return alpha
+
+
+def learn_eta(eta: float, counts: Histogram, totals: Vector, terms: int) -> float:
+    """Minka's fixed point for one value shared by all terms."""
+    for _ in range(_STEPS):
+        all_terms = terms * (digamma(totals + terms * eta) - digamma(terms * eta)).sum()
+        eta = float(np.clip(eta * _gain(counts, eta).sum() / all_terms, SMALLEST, LARGEST))
+    return eta
+
+
+def log_evidence(counts: Histogram, prior: Vector | float) -> float:
+    """Σ log Γ(count + prior) / Γ(prior), of which the collapsed likelihood is made."""
+    return float((counts.entries * (gammaln(counts.counts + prior) - gammaln(prior))).sum())
+
+
+def from_mean_logs(prior: Vector, mean_logs: Vector, repeats: int = 1) -> Vector:
+    """The Dirichlet that best explains these means of log probabilities; no step lowers their likelihood.
+
+    With `repeats`, each value stands for that many equal components.
+    """
+    for _ in range(_STEPS):
+        target = digamma(repeats * prior.sum()) + mean_logs
+        prior = np.where(target >= -2.22, np.exp(target) + 0.5, -1 / (np.minimum(target, -2.22) + np.euler_gamma))
+        for _ in range(4):  # Newton's method inverts the digamma function
+            prior = prior - (digamma(prior) - target) / polygamma(1, prior)
+    return np.clip(prior, SMALLEST, LARGEST)
+
+
+def _gain(counts: Histogram, prior: Vector | float) -> Vector:
+    return np.asarray(counts.entries * (digamma(counts.counts + prior) - digamma(prior)))

@@ -1,0 +1,174 @@
+"""A corpus and options to a model."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli import __version__
+from topiccli.corpus.pruning import prune
+from topiccli.corpus.store import Corpus
+from topiccli.errors import InputError
+from topiccli.limits import check_memory
+from topiccli.models.data import Piece, cut_into_pieces, weighting_of
+from topiccli.models.kernels.compiling import padded_width
+from topiccli.models.method import Method, Problem
+from topiccli.models.model import History, Model
+from topiccli.models.options import FitOptions
+from topiccli.models.seeds import seed_counts, seed_entries
+from topiccli.models.training import Run, train
+from topiccli.runtime.progress import counted, note
+from topiccli.terms.tally import Tally
+from topiccli.terms.word import stable_hash
+
+# Module and class by kind and method, imported when chosen.
+METHODS = {
+    ("plsa", None): ("plsa", "Plsa"),
+    ("nmf", None): ("plsa", "Plsa"),
+    ("lda", "gibbs"): ("lda_gibbs", "GibbsLDA"),
+    ("lda", "vb"): ("lda_vb", "VariationalLDA"),
+    ("hdp", "gibbs"): ("hdp", "Hdp"),
+}
+MOST_TOKENS = 2**31
+
+
+def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] | None = None) -> Model:
+    """`used` picks the documents to fit on."""
+    pruned = prune(corpus, options.min_df, options.max_df, seed_entries(options.seed_words))
+    used = np.ones(len(corpus.hashes), np.bool_) if used is None else used
+    documents, terms = min(int(corpus.shard_sizes[:, 1].sum()), int(used.sum())), int(pruned.kept.sum())
+    options = _settled(options, corpus, documents, terms)
+    columns = np.where(pruned.kept, np.cumsum(pruned.kept) - 1, -1).astype(np.int32)
+    idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
+    term_weights = (idf if options.kind in ("lsa", "nmf") else np.ones(terms)).astype(np.float32)
+    weighting = weighting_of(options.kind, asdict(options), term_weights)
+    pieces = cut_into_pieces(corpus, used, columns, terms, weighting, options.shard_size)
+    check_size(corpus, pieces, options.topics)
+
+    if options.kind == "lsa":
+        from topiccli.models.lsa import decompose
+
+        fitted = decompose(pieces, options.topics, options.seed)
+        mass, topic_word = (
+            np.linalg.norm(fitted.counts, axis=0),
+            fitted.counts.T / np.linalg.norm(fitted.counts, axis=0)[:, None],
+        )
+        share = mass**2
+    else:
+        base = seed_counts(corpus, columns, terms, options) if options.seed_words else None
+        alpha = np.full(options.topics, options.alpha) if options.alpha else None
+        problem = Problem(
+            terms,
+            options.topics,
+            len(pieces),
+            options.seed,
+            0,
+            options.iterations,
+            alpha,
+            options.eta,
+            options.beta,
+            base,
+        )
+        method = method_of(options.kind, options.method)
+        fitted = train(method, problem, pieces, options.restarts, run, identity(corpus, options))
+        topic_word, mass = smoothed(fitted.counts, fitted.priors.eta)
+        share = mass
+    note(f"Fitted {counted(len(mass), 'topic')}: {fitted.summary}.")
+
+    order = np.argsort(-mass, kind="stable")
+    names = [group[0] for group in options.seed_words]
+    tokens = corpus.shard_sizes[:, 2].sum() * corpus.term_counts[pruned.kept].sum() / corpus.term_counts.sum()
+    settings = asdict(replace(options, min_df=pruned.min_df, max_df=pruned.max_df))
+    return Model(
+        kind=settings.pop("kind"),
+        options=settings | {"mean_length": round(float(tokens / corpus.shard_sizes[:, 1].sum()), 3)},
+        priors=replace(fitted.priors, alpha=fitted.priors.alpha[order]),
+        vocabulary=[corpus.vocabulary.terms[term] for term in np.flatnonzero(pruned.kept)],
+        topic_word=np.ascontiguousarray(topic_word[order], np.float32),
+        topic_share=shares_of(share[order]),
+        topic_mass=mass[order],
+        share_moments=fitted.share_moments[np.ix_([*order, -1], [*order, -1])].astype(np.float32),
+        labels=[names[topic] if topic < len(names) else "" for topic in order],
+        term_weights=term_weights,
+        rules=corpus.rules,
+        keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
+        history=History(corpus.hashes[used], batch_hash(corpus.hashes[used]), term_tally(corpus, ~pruned.kept)),
+    )
+
+
+def method_of(kind: str, method: str | None) -> Callable[[Problem], Method]:
+    module, name = METHODS[kind, method]
+    found: Callable[[Problem], Method] = getattr(import_module(f"topiccli.models.{module}"), name)
+    return found
+
+
+def smoothed(counts: NDArray[Any], eta: float) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
+    """V × K counts as P(w | z), K × V, and each topic's total."""
+    topic_word = np.array(counts.T, np.float32, order="C")
+    mass = topic_word.sum(axis=1, dtype=np.float64)
+    topic_word += np.float32(max(eta, 1e-12))
+    topic_word /= topic_word.sum(axis=1, dtype=np.float64, keepdims=True).astype(np.float32)
+    return topic_word, mass
+
+
+def shares_of(mass: NDArray[np.float64]) -> NDArray[np.float64]:
+    mass = np.maximum(mass, 1e-12 * mass.sum())
+    return np.asarray(mass / mass.sum())
+
+
+def key_terms(corpus: Corpus, columns: NDArray[np.int32], wanted: NDArray[np.bool_]) -> dict[str, int]:
+    vocabulary, column_of, is_wanted = corpus.vocabulary, columns.tolist(), [*wanted.tolist(), False]
+    pairs = zip(vocabulary.words, vocabulary.word_terms.tolist(), strict=True)
+    return {word.key: column_of[term] for word, term in pairs if is_wanted[term]}
+
+
+def term_tally(corpus: Corpus, chosen: NDArray[np.bool_]) -> Tally:
+    """The chosen terms' numbers of documents, under the hashes of their keys."""
+    keys = key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
+    hashes = np.array(list(map(stable_hash, keys)), np.uint64)
+    return Tally.from_columns(hashes, corpus.term_documents[list(keys.values())])
+
+
+def batch_hash(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The same for the same texts, under any names and in any order."""
+    return np.asarray(hashes[:, 0].sum(keepdims=True))
+
+
+def identity(corpus: Corpus, *settings: object) -> str:
+    described = repr((__version__, corpus.rules.fingerprint(), corpus.rules.options.stopwords, settings))
+    return hashlib.sha256(described.encode() + corpus.hashes[:, 0].tobytes()).hexdigest()
+
+
+def check_size(corpus: Corpus, pieces: list[Piece], topics: int) -> None:
+    terms, weighting = pieces[0].terms, pieces[0].weighting
+    documents, _, tokens = corpus.shard_sizes.sum(axis=0).tolist()
+    if weighting.weight == "count":
+        if corpus.term_counts.sum() >= MOST_TOKENS:
+            raise InputError(f"The counts add up to more than the limit of {MOST_TOKENS:,}. Use --weight log.")
+        tokens = int(corpus.term_counts.sum()) if weighting.whole else tokens
+    rows = 7 * terms + 3 * documents // len(pieces)
+    check_memory(
+        4 * rows * padded_width(topics) + 48 * tokens // len(pieces),
+        f"Fitting {topics:,} topics over {terms:,} terms",
+        "Lower -k or --shard-size, or raise --min-df.",
+    )
+
+
+def _settled(options: FitOptions, corpus: Corpus, documents: int, terms: int) -> FitOptions:
+    """With the defaults that depend on the data."""
+    most = min(documents, terms) - (options.kind == "lsa")
+    if options.kind == "hdp":
+        options = replace(options, topics=min(options.topics, most))
+    if options.topics > most:
+        hint = " If each line is a document, add --split line." if documents == 1 else ""
+        raise InputError(
+            f"{counted(documents, 'document')} with {counted(terms, 'term')} can bear at most "
+            f"{counted(most, 'topic')}, not {options.topics:,}. Lower -k or add documents.{hint}"
+        )
+    if len(options.seed_words) > options.topics:
+        raise InputError(f"--seed-words names {len(options.seed_words)} topics, more than -k. Raise -k.")
+    return replace(options, weight=options.weight or ("binary" if corpus.rules.options.pairs else "count"))

@@ -1,0 +1,130 @@
+"""LDA by variational Bayes. Every step maximises the bound in some of its variables, so the bound never falls."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import digamma, gammaln
+
+from topiccli.models import factorised
+from topiccli.models.dirichlet import Vector, from_mean_logs
+from topiccli.models.kernels.compiling import Floats, lane_copy
+from topiccli.models.method import Fitted, LogRow, Method
+from topiccli.models.model import Priors
+from topiccli.models.plsa import Plsa
+from topiccli.models.shards import STATE, Prepare, Shards, as_lanes
+from topiccli.runtime.arrays import Arrays
+
+# From a random start, variational Bayes locks into its first guesses, so tempered EM finds the topics first.
+WARM_ITERATIONS = 40
+WARM_BETA = 0.8
+TOLERANCE = 1e-3  # nats a token an iteration
+MOST_ITERATIONS = 200
+_LEAST_LOG = -40.0  # products of two factors stay within float32
+
+
+@dataclass
+class VariationalState:
+    word_sums: Floats  # λ is this, the base and added_eta
+    alpha: Vector
+    eta: float
+    added_eta: float
+    last_iteration: int
+    iteration: int = 0
+    bound: float = -math.inf
+
+
+class Passed(NamedTuple):
+    bound: float  # the shard's part
+    log_shares: Vector  # Σ_d E[log θ_d]
+    documents: int
+    tokens: float
+
+
+class VariationalLDA(Method):
+    state: VariationalState
+    state_type = VariationalState
+
+    def preparation(self) -> Prepare:
+        return partial(factorised.prepare, replace(self.problem, base=None), 0)
+
+    def start(self, shards: Shards) -> None:
+        problem = self.problem
+        warm = Plsa(replace(problem, beta=WARM_BETA, iterations=WARM_ITERATIONS, is_logged=False))
+        warm.start(shards)
+        for _ in range(WARM_ITERATIONS):
+            warm.advance(shards)
+        alpha = np.full(problem.topics, 0.1) if problem.alpha is None else problem.alpha
+        eta = problem.eta or 0.1
+        shards.run(partial(_add_prior, alpha))
+        self.state = VariationalState(warm.state.word_sums, alpha, eta, eta, problem.iterations or MOST_ITERATIONS)
+
+    def advance(self, shards: Shards) -> LogRow:
+        state, problem = self.state, self.problem
+        state.iteration += 1
+        base = 0 if problem.base is None else problem.base[:, : problem.topics].T
+        lambdas = state.word_sums[:, : problem.topics].T + base + np.float32(state.added_eta)
+        logs = _expected_logs(lambdas)
+        if problem.eta is None:
+            mean = np.array([logs.mean(dtype=np.float64)])
+            state.eta = float(from_mean_logs(np.array([state.eta]), mean, problem.terms)[0])
+        bound = -_divergence(lambdas, logs, base + np.full((1, problem.terms), state.eta))
+
+        sums, passed = shards.run(partial(iterate_shard, _factor(logs.T), state.alpha))
+        of_shards, log_shares, documents, tokens = map(sum, zip(*passed, strict=True))
+        bound = float((bound + of_shards) / tokens)
+        state.word_sums, state.added_eta = as_lanes(sums), state.eta
+        if problem.alpha is None and problem.topics > 1:
+            state.alpha = from_mean_logs(state.alpha, log_shares / documents)
+        if bound - state.bound < TOLERANCE and not problem.iterations:
+            state.last_iteration = state.iteration
+        state.bound = bound
+        return {"log_likelihood": bound, "alpha_sum": state.alpha.sum(), "eta": state.eta}
+
+    def progress(self) -> tuple[int, int]:
+        return self.state.iteration, self.state.last_iteration
+
+    def result(self, shards: Shards) -> Fitted:
+        state = self.state
+        summary = f"{state.iteration:,} iterations, α summing to {state.alpha.sum():.3g}, η = {state.eta:.3g}"
+        counts, moments = state.word_sums[:, : len(state.alpha)], factorised.moments(shards, len(state.alpha))
+        return Fitted(counts, Priors(state.alpha, state.eta), state.bound, summary, moments)
+
+
+def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[Floats, Passed]:
+    """The shard's state is γ. The bound is that of the variables as they came."""
+    gammas, words = shard[STATE][:, : len(alpha)], as_lanes(words)
+    logs = _expected_logs(gammas)
+    bound = -_divergence(gammas, logs, alpha[None])
+    bound += factorised.sum_of_logs(shard["all"], factorised.update_documents(shard, "all", _factor(logs), words))
+    _add_prior(alpha, shard)
+    logs = _expected_logs(gammas)
+    passed = Passed(bound, logs.sum(axis=0, dtype=np.float64), len(gammas), float(shard["all"].sum(dtype=np.float64)))
+    return factorised.word_sums(shard, "all", _factor(logs), words), passed
+
+
+def _add_prior(alpha: Vector, shard: Arrays) -> tuple[None, None]:
+    shard[STATE][:, : len(alpha)] += alpha.astype(np.float32)
+    return None, None
+
+
+def _expected_logs(dirichlets: Floats) -> Floats:
+    """E[log p] under the Dirichlet in each row."""
+    totals = digamma(dirichlets.sum(axis=1, keepdims=True, dtype=np.float64))
+    return np.asarray(digamma(dirichlets) - totals.astype(np.float32))
+
+
+def _factor(logs: Floats) -> Floats:
+    return lane_copy(np.exp(np.maximum(logs, _LEAST_LOG)))
+
+
+def _divergence(dirichlets: Floats, logs: Floats, prior: Vector) -> float:
+    """Σ KL(row ‖ prior), where the prior has one row or one for each."""
+
+    def log_beta(rows: Vector) -> float:
+        return float(gammaln(rows).sum() - gammaln(rows.sum(axis=1)).sum())
+
+    rows = dirichlets.astype(np.float64)
+    return float(((rows - prior) * logs).sum() + log_beta(prior) * len(rows) / len(prior) - log_beta(rows))

@@ -1,0 +1,36 @@
+"""Seed words: counts that a topic holds before it has seen any data, and never loses."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.corpus.building import note_unmatched
+from topiccli.corpus.store import Corpus
+from topiccli.errors import InputError
+from topiccli.models.kernels.compiling import Floats, lane_zeros
+from topiccli.models.options import FitOptions
+from topiccli.terms.matching import Entries
+
+# A topic's seeds together weigh this share of an average topic, and each at least as much as it has in the corpus.
+SEED_SHARE = 0.3
+
+
+def seed_entries(groups: tuple[tuple[str, ...], ...]) -> list[str]:
+    """A name with no terms after it is its own seed."""
+    return [entry for group in groups for entry in group[1:] or group]
+
+
+def seed_counts(corpus: Corpus, columns: NDArray[np.int32], terms: int, options: FitOptions) -> Floats:
+    is_prose = corpus.rules.options.is_prose
+    note_unmatched(Entries(seed_entries(options.seed_words), is_prose), corpus.vocabulary.words, "--seed-words")
+    frequency = corpus.term_counts if options.weight == "count" else corpus.term_documents
+    counts = lane_zeros(terms, options.topics)
+    for topic, group in enumerate(options.seed_words):
+        found = corpus.vocabulary.terms_matching(Entries(seed_entries((group,)), is_prose)) & (columns >= 0)
+        if not found.any():
+            raise InputError(
+                f"None of the seed words for {group[0]} is a term of the input. See `topiccli terms`, "
+                "and list a phrase in --keep to hold it together."
+            )
+        scale = max(1, SEED_SHARE * frequency.sum() / options.topics / frequency[found].sum())
+        counts[columns[found], topic] = np.ceil(scale * frequency[found])
+    return counts

@@ -1,0 +1,94 @@
+"""Running one step over every shard: in memory, from disk, or (through cluster.py) on other machines."""
+
+import shutil
+import weakref
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.models.data import Counts, Piece
+from topiccli.models.kernels.compiling import lane_copy, threads
+from topiccli.models.kernels.counting import add_exactly
+from topiccli.runtime.arrays import Arrays, damage_reported, read_arrays, require
+
+STATE = "state"  # the one array of a shard that changes, and so is in checkpoints
+CACHE = "cache"  # an array that a step can make again, kept only while the shard stays in memory
+
+
+class Result(NamedTuple):
+    word_sums: NDArray[Any] | None  # V × padded K, added over the shards
+    details: list[Any]  # something small from each shard, in the shards' order
+
+
+Prepare = Callable[[Counts, int], Arrays]  # a shard's counts and its number
+Step = Callable[[Arrays], tuple[NDArray[np.float32] | None, Any]]
+
+
+class Shards(Protocol):
+    def prepare(self, prepare: Prepare, checkpoint: Path | None) -> None: ...
+
+    def run(self, step: Step) -> Result: ...
+
+    def save(self, checkpoint: Path) -> None: ...
+
+
+class Host:
+    """Holds some shards. The only shard of a fit stays in memory; of several, one at a time is mapped from disk."""
+
+    def __init__(self, pieces: Sequence[Piece], is_alone: bool, jobs: int, scratch: Path) -> None:
+        self._pieces, self._jobs = pieces, jobs
+        self._resident: Arrays = {}
+        self._folder = None if is_alone else Path(mkdtemp(dir=scratch))
+        if self._folder:
+            weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+
+    def prepare(self, prepare: Prepare, checkpoint: Path | None) -> None:
+        for piece in self._pieces:
+            self._resident = {}
+            with threads(self._jobs):
+                shard = prepare(piece.counts(), piece.number)
+            if checkpoint:
+                with damage_reported(checkpoint, "checkpoint", "Delete it and fit again."):
+                    saved = read_arrays(checkpoint / f"{piece.number}.npz")[STATE]
+                    require(saved.shape == shard[STATE].shape, "a shard has the wrong shape")
+                    require(saved.dtype.kind == "f" or saved.max(initial=0) < shard["topics"], "an unknown topic")
+                    np.copyto(shard[STATE], saved, casting="no")
+            if self._folder:
+                for name, array in shard.items():
+                    np.save(self._folder / f"{piece.number}.{name}.npy", array)
+            else:
+                self._resident = shard
+
+    def run(self, step: Step) -> Result:
+        total, details = None, []
+        with threads(self._jobs):
+            for piece in self._pieces:
+                sums, detail = step(self._open(piece))
+                if not self._folder:
+                    return Result(sums, [detail])
+                if sums is not None:
+                    total = np.zeros(sums.shape) if total is None else total
+                    add_exactly(sums, total)
+                details.append(detail)
+        return Result(total, details)
+
+    def save(self, checkpoint: Path) -> None:
+        for piece in self._pieces:
+            np.savez(checkpoint / f"{piece.number}.npz", state=self._open(piece)[STATE])
+
+    def _open(self, piece: Piece) -> Arrays:
+        if not self._folder:
+            return self._resident
+        files = self._folder.glob(f"{piece.number}.*.npy")
+        return {file.suffixes[0][1:]: np.asarray(np.load(file, mmap_mode="r+")) for file in files}
+
+
+def as_lanes(sums: NDArray[Any] | None) -> NDArray[np.float32]:
+    """Word sums in the layout that kernels take, copied only if they are not so already."""
+    assert sums is not None
+    is_ready = sums.dtype == np.float32 and sums.flags.writeable and sums.flags.aligned
+    return sums if is_ready else lane_copy(sums)

@@ -1,0 +1,131 @@
+"""The fitting loop: restarts, progress, the log, checkpoints and lost workers."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from topiccli.models.checkpoint import Checkpoint
+from topiccli.models.data import Piece
+from topiccli.models.kernels.compiling import lane_copy, use_threads
+from topiccli.models.method import Fitted, LogRow, Method, Problem
+from topiccli.models.model import Priors
+from topiccli.models.shards import Host, Shards
+from topiccli.runtime.arrays import damage_reported, require
+from topiccli.runtime.cluster import WorkerLost
+from topiccli.runtime.files import scratch_folder
+from topiccli.runtime.progress import note, task
+
+if TYPE_CHECKING:
+    from topiccli.runtime.cluster import Cluster
+
+
+@dataclass
+class Run:
+    """How and where a fit runs. None of this changes the model."""
+
+    jobs: int = 1
+    output: Path | None = None  # checkpoints and scratch files go beside it
+    cluster: "Cluster | None" = None
+    resume: bool = False
+    checkpoint_seconds: float | None = None
+    is_logged: bool = False
+    log: list[LogRow] = field(default_factory=list)
+    checkpoint: Checkpoint | None = None
+
+
+def train(
+    make: Callable[[Problem], Method], problem: Problem, pieces: list[Piece], restarts: int, run: Run, identity: str
+) -> Fitted:
+    use_threads(run.jobs)
+    if run.output:
+        folder = run.output.with_name(f"{run.output.name}.checkpoint")
+        run.checkpoint = Checkpoint(folder, identity, run.checkpoint_seconds, run.resume)
+        if run.resume and not folder.exists():
+            note(f"There is no checkpoint at {folder}, so the fit starts from the beginning.")
+    methods = [make(replace(problem, restart=n, is_logged=run.is_logged)) for n in range(restarts)]
+    while True:
+        try:
+            with _shards(pieces, run) as shards:
+                return _Loop(methods, shards, run).best()
+        except WorkerLost as lost:
+            note(f"{lost} Going on from the last checkpoint.")
+
+
+@contextmanager
+def _shards(pieces: list[Piece], run: Run) -> Iterator[Shards]:
+    if run.cluster:
+        from topiccli.models.cluster import ClusterShards
+
+        yield ClusterShards(run.cluster, pieces)
+    else:
+        with scratch_folder(run.output) as scratch:
+            yield Host(pieces, len(pieces) == 1, run.jobs, scratch)
+
+
+class _Loop:
+    def __init__(self, methods: list[Method], shards: Shards, run: Run) -> None:
+        self._methods, self._shards, self._run = methods, shards, run
+        self._best: Fitted | None = None
+        self._started = time.monotonic()
+
+    def best(self) -> Fitted:
+        run = self._run
+        saved = run.checkpoint.load() if run.checkpoint else None
+        run.log.clear()
+        with task("Fitting") as advance:
+            for restart in range(saved["restart"] if saved else 0, len(self._methods)):
+                method = self._methods[restart]
+                self._begin(method, saved)
+                saved = None
+                done, total = method.progress()
+                while done < total:
+                    row = method.advance(self._shards)
+                    done, total = method.progress()
+                    advance(restart + done / total, len(self._methods))
+                    if run.is_logged:
+                        seconds = time.monotonic() - self._started
+                        run.log.append({"restart": restart + 1, "iteration": done, **row, "seconds": seconds})
+                    if run.checkpoint and run.checkpoint.is_due():
+                        run.checkpoint.save(self._values(restart, method), self._shards)
+                fitted = method.result(self._shards)
+                del method.state
+                if self._best is None or fitted.score > self._best.score:
+                    self._best = fitted
+        assert self._best
+        return self._best
+
+    def _begin(self, method: Method, saved: dict[str, Any] | None) -> None:
+        checkpoint = self._run.checkpoint
+        if not (saved and checkpoint):
+            self._shards.prepare(method.preparation(), None)
+            method.start(self._shards)
+            return
+        self._shards.prepare(method.preparation(), checkpoint.folder)
+        with damage_reported(checkpoint.folder, "checkpoint", "Delete it and fit again."):
+            state = {name.removeprefix("state."): value for name, value in saved.items() if name.startswith("state.")}
+            for name, value in state.items():
+                if isinstance(value, np.ndarray) and value.dtype == np.float32 and value.size:
+                    require(len(value) == method.problem.terms, "its counts have the wrong shape")
+                    state[name] = lane_copy(value)
+            method.state = method.state_type(**state)
+            self._run.log += saved["log"]
+            self._started -= saved["seconds"]
+            if "best_counts" in saved:
+                eta, beta, score, summary = saved["best"]
+                priors = Priors(saved["best_alpha"], eta, beta)
+                self._best = Fitted(saved["best_counts"], priors, score, summary, saved["best_moments"])
+        note(f"Resumed after iteration {method.progress()[0]:,}.")
+
+    def _values(self, restart: int, method: Method) -> dict[str, Any]:
+        values = {f"state.{name}": value for name, value in vars(method.state).items()}
+        values |= {"restart": restart, "log": self._run.log, "seconds": time.monotonic() - self._started}
+        if self._best:
+            counts, priors, score, summary, moments = self._best
+            values |= {"best_counts": counts, "best_alpha": priors.alpha, "best_moments": moments}
+            values |= {"best": [priors.eta, priors.beta, score, summary]}
+        return values

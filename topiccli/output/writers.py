@@ -1,0 +1,101 @@
+"""Tables to files and to standard output."""
+
+import csv
+import io
+import json
+import re
+import sys
+from collections.abc import Callable
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from topiccli.analysis.table import Table
+from topiccli.errors import InputError
+from topiccli.runtime.files import scratch_folder, whole_file
+from topiccli.runtime.tsv import Cell, cell_text, tsv_line
+
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?|[-－]")
+
+
+def write_table(table: Table, path: Path | None) -> None:
+    if path:
+        with whole_file(path) as file:
+            WRITERS[path.suffix.lower()](table, file)
+    elif sys.stdout.isatty():
+        from topiccli.output.terminal import show
+
+        show(table)
+    else:
+        _write_tsv(table, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+def _write_tsv(table: Table, file: IO[bytes]) -> None:
+    lines = map(tsv_line, table.rows)
+    first = next(lines, b"")  # if the input is bad, not even the header appears
+    file.writelines(chain([tsv_line(table.columns), first], lines))
+
+
+def _write_jsonl(table: Table, file: IO[bytes]) -> None:
+    for row in table.rows:
+        record = dict(zip(table.columns, map(_rounded, row), strict=True))
+        file.write(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+
+
+def _write_csv(table: Table, file: IO[bytes]) -> None:
+    """With a byte-order mark, or Japanese Excel reads it as CP932."""
+    text = io.TextIOWrapper(file, "utf-8-sig", "replace", newline="")
+    csv.writer(text).writerows(map(_inert, row) for row in chain([table.columns], table.rows))
+    text.detach()
+
+
+def _write_xlsx(table: Table, file: IO[bytes]) -> None:
+    from datetime import datetime
+
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    with scratch_folder() as scratch:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes on every run
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(chain([table.columns], table.rows)):
+            for column, cell in enumerate(row):
+                if cell is None or cell == "":
+                    continue
+                if isinstance(cell, str):  # never a formula or a link
+                    failed = sheet.write_string(number, column, cell, None if number else bold)
+                else:
+                    failed = sheet.write_number(number, column, _rounded(cell))
+                if failed:
+                    raise InputError(
+                        f"Row {number + 1:,} is past Excel's limit of {EXCEL_ROWS:,} rows, {EXCEL_COLUMNS:,} columns "
+                        f"or {EXCEL_CHARACTERS:,} characters in a cell. Write .tsv or .jsonl instead."
+                    )
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+
+
+def _rounded(cell: Cell) -> Cell:
+    return float(cell_text(cell)) if isinstance(cell, float) else cell
+
+
+def _inert(cell: Cell) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell_text(cell)
+
+
+WRITERS: dict[str, Callable[[Table, IO[bytes]], None]] = {
+    ".tsv": _write_tsv,
+    ".csv": _write_csv,
+    ".xlsx": _write_xlsx,
+    ".jsonl": _write_jsonl,
+}

@@ -1,0 +1,58 @@
+"""Reading .npz files that may be damaged or foreign."""
+
+import math
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.errors import InputError
+from topiccli.limits import ARRAYS_EXPANDED_BYTES, check_expansion
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@contextmanager
+def damage_reported(name: object, kind: str, fix: str) -> Iterator[None]:
+    """zipfile, zlib, json and NumPy each have their own errors for bad bytes; all mean the same here."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(f"{name} is not a whole topiccli {kind} ({cause[:200]}). {fix}") from None
+
+
+def read_arrays(path: Path) -> Arrays:
+    """Never unpickles. An array cannot be larger than the file says that it is."""
+    arrays = {}
+    with path.open("rb") as file:
+        check_expansion(file, str(path), ARRAYS_EXPANDED_BYTES)
+        with zipfile.ZipFile(file) as archive:
+            for member in archive.infolist():
+                with archive.open(member) as stream:
+                    array = np.lib.format.read_array(stream, allow_pickle=False)
+                require(math.prod(array.shape) <= member.file_size, "an array is larger than its data")
+                arrays[member.filename.removesuffix(".npy")] = array
+    return arrays
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise ValueError(otherwise)
+
+
+def require_indices(indices: NDArray[Any], low: int, stop: int, name: str) -> None:
+    require(indices.ndim == 1 and indices.dtype.kind in "iu", f"{name} is not a list of whole numbers")
+    require(not len(indices) or low <= indices.min() <= indices.max() < stop, f"{name} is out of range")
+
+
+def check_version(name: object, version: int, newest: int) -> None:
+    if version > newest:
+        raise InputError(f"{name} has format {version}, and this topiccli reads up to {newest}. Upgrade topiccli.")
+    require(version >= 1, "its format version is unknown")

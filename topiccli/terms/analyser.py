@@ -1,0 +1,115 @@
+"""Japanese text to a stream of words."""
+
+import re
+from array import array
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from topiccli.limits import TERM_CHARACTERS
+from topiccli.terms.grammar import CANDIDATES, CLAUSE_END, read_word
+from topiccli.terms.morphemes import Morpheme, output_lines, read_morpheme
+from topiccli.terms.options import PARTS_OF_SPEECH
+from topiccli.terms.phrases import Phrases, morphemes_of
+from topiccli.terms.stream import Stream, WordTable
+from topiccli.terms.word import NEGATED, Word
+
+Value = TypeVar("Value")
+
+_NOTHING = -4  # a word's code is 4 × its number + 2 if it is a noun + 1 if that noun ends the candidate
+_STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[\n。]|.{1,20000}", re.DOTALL)  # bounds MeCab's output
+_FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
+
+
+class _Memo(dict[str, Value], Generic[Value]):
+    """A cache whose hits never enter Python."""
+
+    def __init__(self, compute: Callable[[str], Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: str) -> Value:
+        value = self[key] = self._compute(key)
+        return value
+
+
+class Analyser:
+    def __init__(
+        self, pos: Iterable[str] = PARTS_OF_SPEECH, default_stopwords: bool = False, phrases: Iterable[str] = ()
+    ) -> None:
+        self.table = WordTable()
+        self._pos = frozenset(pos)
+        self._stopwords = _default_stopwords() if default_stopwords else frozenset()
+        self._phrases = Phrases(phrases)
+        self._phrase_starts: set[str] = set()
+        self._morphemes: dict[str, Morpheme] = {}  # by code
+        self._line_codes = _Memo(lambda line: self._code(read_morpheme(line)))
+        self._verb_codes = _Memo(self._verb_code)
+        self._word_codes = _Memo(self._word_code)
+
+    def stream(self, texts: Iterable[str]) -> Stream:
+        found, offsets = array("i"), [0]
+        for text in texts:
+            for stretch in _STRETCH.findall(text):
+                codes = list(map(self._line_codes.__getitem__, output_lines(stretch)))
+                if self._phrase_starts:
+                    self._join_phrases(codes)
+                coded = CLAUSE_END.sub(lambda match: match[1] + self._verb_codes[match[2]], "".join(codes))
+                found.extend(map(self._word_codes.__getitem__, CANDIDATES.findall(coded)))
+            offsets.append(len(found))
+        words = np.array(found, np.int32)
+        touches_next = (words & 1) & np.roll(words >> 1, -1) == 1
+        return Stream(words >> 2, np.array(offsets), np.ones(len(words), np.float32), touches_next).where(words >= 0)
+
+    def words(self, text: str) -> list[Word]:
+        return [self.table.words[number] for number in self.stream([text]).tokens]
+
+    def _code(self, morpheme: Morpheme) -> str:
+        code = f"{morpheme.kind}{len(self._morphemes)}"
+        self._morphemes[code] = morpheme
+        if self._phrases.may_start(morpheme) and not morpheme.is_phrase:
+            self._phrase_starts.add(code)
+        return code
+
+    def _join_phrases(self, codes: list[str]) -> None:
+        text = list(map(self._morphemes.__getitem__, codes))
+        for start, code in enumerate(codes):
+            if code in self._phrase_starts and (found := self._phrases.longest(text, start)):
+                phrase, end = found
+                if phrase.key not in self._line_codes:
+                    self._line_codes[phrase.key] = self._code(phrase)
+                codes[start:end] = [self._line_codes[phrase.key], *[""] * (end - start - 1)]
+
+    def _verb_code(self, noun_code: str) -> str:
+        """The verb whose stem this noun is, or else the noun."""
+        surface = self._morphemes[noun_code].surface
+        verb = morphemes_of(surface + "ます")[0]
+        is_stem = verb.kind in "Vv" and verb.surface == surface and "ぁ" <= surface[-1] <= "ん"
+        return self._code(verb) if is_stem else noun_code
+
+    def _word_code(self, candidate: str) -> int:
+        run = [self._morphemes[code] for code in re.findall(r"\D\d+", candidate)]
+        word, plain = read_word(run)
+        if word and word.pos not in self._pos and plain:
+            word = plain
+        if not word or not self._is_wanted(word):
+            return _NOTHING
+        is_noun = word.pos in ("noun", "proper")
+        return 4 * self.table.number(word) + 2 * is_noun + (is_noun and run[-1].kind.isupper())
+
+    def _is_wanted(self, word: Word) -> bool:
+        return word.pos == "phrase" or (
+            word.pos in self._pos
+            and word.key.removesuffix(NEGATED) not in self._stopwords
+            and word.spelling not in self._stopwords
+            and len(word.spelling) <= TERM_CHARACTERS
+            and not _FRAGMENT.fullmatch(word.spelling)
+        )
+
+
+@cache
+def _default_stopwords() -> frozenset[str]:
+    lines = files("topiccli.terms").joinpath("stopwords.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())

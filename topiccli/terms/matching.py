@@ -1,0 +1,48 @@
+"""Finding the words that a user's entry means, in any spelling or inflection."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from topiccli.terms.analyser import Analyser
+from topiccli.terms.normalize import fold
+from topiccli.terms.phrases import morphemes_of
+from topiccli.terms.word import NEGATED, Word
+
+
+class Entries:
+    def __init__(self, entries: Iterable[str], is_prose: bool, with_negated: bool = False) -> None:
+        self.entries = tuple(entries)
+        self._with_negated = with_negated
+        self._by_spelling: dict[str, list[str]] = {}
+        self._by_key: dict[str, list[str]] = {}
+        for entry in self.entries:
+            self._by_spelling.setdefault(fold(entry), []).append(entry)
+            for key in _keys(entry) if is_prose else ():
+                self._by_key.setdefault(key, []).append(entry)
+
+    def matching(self, word: Word) -> list[str]:
+        if not self.entries:
+            return []
+        found = self._by_spelling.get(fold(word.spelling), []) + self._by_key.get(word.key, [])
+        if self._with_negated and word.key.endswith(NEGATED):
+            found += self._by_key.get(word.key.removesuffix(NEGATED), [])
+        return found
+
+    def unmatched(self, words: Iterable[Word]) -> list[str]:
+        matched = {entry for word in words for entry in self.matching(word)} if self.entries else set()
+        return [entry for entry in self.entries if entry not in matched]
+
+
+def is_one_word(entry: str) -> bool:
+    return len(_plain_analyser().words(entry)) == 1
+
+
+def _keys(entry: str) -> set[str]:
+    """As a phrase, and as a word or a compound."""
+    as_word = "".join(word.key for word in _plain_analyser().words(entry))
+    return {"".join(morpheme.key for morpheme in morphemes_of(entry)), as_word} - {""}
+
+
+@cache
+def _plain_analyser() -> Analyser:
+    return Analyser()

@@ -1,0 +1,19 @@
+"""A word: one spelling of a term."""
+
+from hashlib import blake2b
+from typing import NamedTuple
+
+NEGATED = "+ない"  # ends the key of a negated word
+SYNONYM = " "  # starts the key of a group of synonyms; no other key starts with a space
+
+
+class Word(NamedTuple):
+    key: str  # shared by all spellings and inflections
+    spelling: str
+    pos: str  # noun, proper, verb, adjective, phrase (the user's) or given (not analysed)
+    parts: str = ""  # of a learned compound: 消費+税
+
+
+def stable_hash(text: str) -> int:
+    """64 bits that are the same in every process and release."""
+    return int.from_bytes(blake2b(text.encode("utf-8", "replace"), digest_size=8).digest(), "little")
