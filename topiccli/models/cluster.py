@@ -9,9 +9,9 @@ from topiccli.runtime.cluster import Cluster
 
 
 class ClusterShards:
-    def __init__(self, cluster: Cluster, pieces: list[Piece]) -> None:
+    def __init__(self, cluster: Cluster, pieces: list[Piece], jobs: int) -> None:
         workers = cluster.workers()[: len(pieces)]
-        self._count = len(pieces)
+        self._pieces, self._jobs = pieces, jobs
         shares = [(pieces[place :: len(workers)], len(pieces) == 1) for place in range(len(workers))]
         self._hosts = cluster.actors(_WorkerHost, dict(zip(workers, shares, strict=True)))
 
@@ -19,16 +19,17 @@ class ClusterShards:
         self._hosts.call("prepare", prepare, checkpoint and checkpoint.absolute())
 
     def run(self, step: Step) -> Result:
-        total = None
-        details: list[Any] = [None] * self._count
+        details: list[Any] = [None] * len(self._pieces)
         results = self._hosts.call("run", step)
-        for place, (sums, some) in enumerate(results):
-            total = sums if total is None else total + sums
+        for place, (_, some) in enumerate(results):
             details[place :: len(results)] = some
-        return Result(total, details)
+        return Result([sum(parts) for parts in zip(*(sums for sums, _ in results), strict=True)], details)
 
     def save(self, checkpoint: Path) -> None:
         self._hosts.call("save", checkpoint)
+
+    def first_alone(self) -> Host:
+        return Host(self._pieces[:1], self._jobs)
 
 
 class _WorkerHost(Host):
@@ -36,4 +37,4 @@ class _WorkerHost(Host):
         from distributed import get_worker
 
         worker = get_worker()
-        super().__init__(pieces, is_alone, worker.state.nthreads, Path(worker.local_directory))
+        super().__init__(pieces, worker.state.nthreads, None if is_alone else Path(worker.local_directory))

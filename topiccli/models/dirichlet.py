@@ -13,11 +13,11 @@ LARGEST = 100.0
 _STEPS = 20
 
 
-def learn_alpha(alpha: Vector, counts: Histogram, lengths: Histogram, pull: float = 0) -> Vector:
-    """Minka's fixed point for one value a topic. `pull` adds that many documents' worth of equal use."""
+def learn_alpha(alpha: Vector, counts: Histogram, lengths: Histogram) -> Vector:
+    """Minka's fixed point for one value a topic."""
     for _ in range(_STEPS):
         used = np.bincount(counts.topics, _gain(counts, alpha[counts.topics]), len(alpha)) * alpha
-        alpha = np.clip((used + pull) / (_gain(lengths, alpha.sum()).sum() + pull / alpha.mean()), SMALLEST, LARGEST)
+        alpha = np.clip(used / _gain(lengths, alpha.sum()).sum(), SMALLEST, LARGEST)
     return alpha
 
 

@@ -1,5 +1,6 @@
 """The shard that PLSA, NMF and variational LDA share: counts by document and by word, and each document's sums."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,11 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.models.data import Counts, split_tokens, with_values
-from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros
+from topiccli.models.kernels.compiling import Floats, lane_empty, lane_zeros
 from topiccli.models.kernels.mixture import FLOOR, expected_counts
 from topiccli.models.method import Problem, share_moments
-from topiccli.models.shards import STATE, Shards
+from topiccli.models.shards import STATE, Shards, WordSums
 from topiccli.runtime.arrays import Arrays
+
+LEAN = 0.1  # the weight of the documents that a topic starts from
+LEAN_TERMS = 100  # about how many terms they have
+NOISE = 0.3
 
 
 def prepare(problem: Problem, held_share: float, counts: Counts, number: int) -> Arrays:
@@ -34,22 +39,39 @@ def prepare(problem: Problem, held_share: float, counts: Counts, number: int) ->
     return shard
 
 
-def first_word_sums(problem: Problem, term_counts: NDArray[Any]) -> Floats:
-    """Each term's count spread over the topics at random, unless an earlier model says where it belongs."""
-    if problem.continues:
-        spread = np.full((problem.terms, problem.topics), 0.1 / problem.topics, np.float32)
-    else:
-        spread = problem.random(0).standard_exponential((problem.terms, problem.topics), np.float32) / problem.topics
-    sums = lane_copy(spread * term_counts[:, None])
-    sums += FLOOR
-    return sums
+def first_word_sums(problem: Problem, shards: Shards, term_counts: NDArray[Any]) -> Floats:
+    """Each topic starts as the whole corpus with a lean towards a few documents, unless the base says where it lies."""
+    sums = lane_zeros(problem.terms, problem.topics)
+    if not problem.continues:
+        [leaning], _ = shards.run(partial(_sampled_documents, replace(problem, base=None)))
+        sums += leaning * np.float32(LEAN * term_counts.sum() / problem.topics)
+        if problem.base is not None:
+            sums[:, problem.base.any(axis=0)] = 0
+    # The noise parts topics that drew copies of one document.
+    noise = problem.random(0).standard_exponential((problem.terms, problem.topics), np.float32) * np.float32(NOISE)
+    sums[:, : problem.topics] += (noise + np.float32(1 - NOISE)) * (term_counts / problem.topics).astype(np.float32)[
+        :, None
+    ]
+    return sums * np.float32(0.1) if problem.continues else sums
 
 
-def shard_totals(shard: Arrays) -> tuple[None, tuple[NDArray[np.float64], NDArray[np.float64]]]:
+def _sampled_documents(problem: Problem, shard: Arrays) -> tuple[WordSums, None]:
+    """Each topic's column gets the term frequencies of a few documents of the first shard."""
+    sums, offsets = lane_zeros(problem.terms, problem.topics), shard["offsets"]
+    if shard["number"][0] == 0 and (documents := len(offsets) - 1):
+        each = max(1, min(round(LEAN_TERMS * documents / offsets[-1]), documents // problem.topics))
+        drawn = problem.random(2).choice(documents, (problem.topics, each), replace=documents < problem.topics)
+        for topic, rows in enumerate(drawn):
+            for entries in (slice(offsets[row], offsets[row + 1]) for row in rows):
+                sums[shard["columns"][entries], topic] += shard["all"][entries] / (each * shard["all"][entries].sum())
+    return [sums], None
+
+
+def shard_totals(shard: Arrays) -> tuple[WordSums, tuple[NDArray[np.float64], NDArray[np.float64]]]:
     """Each term's count, and the numbers of documents and tokens and Σ n_d log n_d."""
     terms = np.bincount(shard["columns"], shard["all"], len(shard["offsets_t"]) - 1)
     lengths = np.add.reduceat(shard["all"], shard["offsets"][:-1], dtype=np.float64) if len(shard["all"]) else terms[:0]
-    return None, (terms, np.array([len(lengths), lengths.sum(), (lengths * np.log(lengths)).sum()]))
+    return [], (terms, np.array([len(lengths), lengths.sum(), (lengths * np.log(lengths)).sum()]))
 
 
 def update_documents(shard: Arrays, counts: str, documents: Floats, words: Floats) -> Floats:
@@ -58,7 +80,7 @@ def update_documents(shard: Arrays, counts: str, documents: Floats, words: Float
 
 
 def word_sums(shard: Arrays, counts: str, documents: Floats, words: Floats) -> Floats:
-    sums = lane_zeros(*words.shape)
+    sums = lane_empty(*words.shape)
     expected_counts(shard["offsets_t"], shard["columns_t"], shard[f"{counts}_t"], words, documents, sums)
     return sums
 
@@ -67,7 +89,7 @@ def moments(shards: Shards, topics: int) -> NDArray[np.float64]:
     return np.asarray(sum(shards.run(partial(_shard_moments, topics)).details))
 
 
-def _shard_moments(topics: int, shard: Arrays) -> tuple[None, NDArray[np.float64]]:
+def _shard_moments(topics: int, shard: Arrays) -> tuple[WordSums, NDArray[np.float64]]:
     return share_moments(shard[STATE], topics)
 
 

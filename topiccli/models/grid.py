@@ -1,6 +1,8 @@
 """The layout that lets threads sample one shard with the same result at any thread count."""
 
 from functools import cache
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,30 +12,41 @@ from topiccli.models.kernels.compiling import even_cuts
 from topiccli.runtime.arrays import Arrays
 
 MAX_GROUPS = 64
+RUNS_IN_GROUP = 8
 CELL_TOKENS = 512  # at least, on average
 
 
 def lay_out(counts: "csr_array[np.float32]", random: np.random.Generator) -> Arrays:
     """One entry a token, sorted by cell, and shuffled within it so that neighbours seldom share a count."""
+    counts = counts[random.permutation(counts.shape[0])]  # a group of documents on one subject would mix worse
     repeats = counts.data.astype(np.int64)
-    documents = np.repeat(np.repeat(np.arange(counts.shape[0], dtype=np.uint32), np.diff(counts.indptr)), repeats)
+    starts = np.append(0, np.cumsum(repeats))[counts.indptr]
+    documents = np.repeat(np.arange(counts.shape[0], dtype=np.uint32), np.diff(starts))
     words = np.repeat(counts.indices.astype(np.uint32), repeats)
     groups = min(MAX_GROUPS, 2 ** (max(1, len(words) // CELL_TOKENS).bit_length() - 1 >> 1))
 
-    starts = np.append(0, np.cumsum(repeats))[counts.indptr]
-    row = np.repeat(np.arange(groups, dtype=np.uint16), np.diff(even_cuts(starts, groups)))
-    # Dealt back and forth by frequency, so that the groups of words weigh the same.
-    turn = np.argsort(np.argsort(-np.bincount(counts.indices, repeats, counts.shape[1]), kind="stable")) % (2 * groups)
-    column = np.minimum(turn, 2 * groups - 1 - turn).astype(np.uint16)
-    cell = row[documents] * np.uint16(groups) + column[words]
+    column = _word_groups(np.bincount(counts.indices, repeats, counts.shape[1]), groups)
+    sizes = [[0]]
+    for start, stop in pairwise(starts[even_cuts(starts, groups)]):
+        order = start + random.permutation(stop - start)
+        columns = column[words[order]]
+        order = order[np.argsort(columns, kind="stable")]
+        documents[start:stop], words[start:stop] = documents[order], words[order]
+        sizes.append(np.bincount(columns, minlength=groups).tolist())
+    return {
+        "documents": documents,
+        "words": words,
+        "cells": np.cumsum(np.concatenate(sizes)),
+        "lengths": np.diff(starts),
+    }
 
-    keys = cell.astype(np.uint64) << np.uint64(52)  # the cell, 20 random bits, and the token's place
-    keys |= random.integers(2**20, size=len(words), dtype=np.uint64) << np.uint64(32)
-    keys |= np.arange(len(words), dtype=np.uint64)
-    keys.sort()
-    order = keys.astype(np.uint32)
-    cells = np.append(0, np.cumsum(np.bincount(cell, minlength=groups**2)))
-    return {"documents": documents[order], "words": words[order], "cells": cells}
+
+def _word_groups(frequency: NDArray[Any], groups: int) -> NDArray[np.uint8]:
+    """Runs of words, so that threads do not write to neighbouring rows, dealt back and forth to weigh the same."""
+    offsets = np.append(0, np.cumsum(frequency))
+    cuts = even_cuts(offsets, RUNS_IN_GROUP * groups)
+    turn = np.argsort(np.argsort(-np.diff(offsets[cuts]), kind="stable")) % (2 * groups)
+    return np.repeat(np.minimum(turn, 2 * groups - 1 - turn).astype(np.uint8), np.diff(cuts))
 
 
 @cache

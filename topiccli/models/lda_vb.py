@@ -13,13 +13,10 @@ from topiccli.models.dirichlet import Vector, from_mean_logs
 from topiccli.models.kernels.compiling import Floats, lane_copy
 from topiccli.models.method import Fitted, LogRow, Method
 from topiccli.models.model import Priors
-from topiccli.models.plsa import Plsa
-from topiccli.models.shards import STATE, Prepare, Shards, as_lanes
+from topiccli.models.plsa import warm_start
+from topiccli.models.shards import STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.runtime.arrays import Arrays
 
-# From a random start, variational Bayes locks into its first guesses, so tempered EM finds the topics first.
-WARM_ITERATIONS = 40
-WARM_BETA = 0.8
 TOLERANCE = 1e-3  # nats a token an iteration
 MOST_ITERATIONS = 200
 _LEAST_LOG = -40.0  # products of two factors stay within float32
@@ -52,14 +49,13 @@ class VariationalLDA(Method):
 
     def start(self, shards: Shards) -> None:
         problem = self.problem
-        warm = Plsa(replace(problem, beta=WARM_BETA, iterations=WARM_ITERATIONS, is_logged=False))
-        warm.start(shards)
-        for _ in range(WARM_ITERATIONS):
-            warm.advance(shards)
+        word_sums = warm_start(
+            problem, shards, is_prepared=True
+        )  # from a random start, it locks into its first guesses
         alpha = np.full(problem.topics, 0.1) if problem.alpha is None else problem.alpha
         eta = problem.eta or 0.1
         shards.run(partial(_add_prior, alpha))
-        self.state = VariationalState(warm.state.word_sums, alpha, eta, eta, problem.iterations or MOST_ITERATIONS)
+        self.state = VariationalState(word_sums, alpha, eta, eta, problem.iterations or MOST_ITERATIONS)
 
     def advance(self, shards: Shards) -> LogRow:
         state, problem = self.state, self.problem
@@ -72,7 +68,7 @@ class VariationalLDA(Method):
             state.eta = float(from_mean_logs(np.array([state.eta]), mean, problem.terms)[0])
         bound = -_divergence(lambdas, logs, base + np.full((1, problem.terms), state.eta))
 
-        sums, passed = shards.run(partial(iterate_shard, _factor(logs.T), state.alpha))
+        [sums], passed = shards.run(partial(iterate_shard, _factor(logs.T), state.alpha))
         of_shards, log_shares, documents, tokens = map(sum, zip(*passed, strict=True))
         bound = float((bound + of_shards) / tokens)
         state.word_sums, state.added_eta = as_lanes(sums), state.eta
@@ -93,7 +89,7 @@ class VariationalLDA(Method):
         return Fitted(counts, Priors(state.alpha, state.eta), state.bound, summary, moments)
 
 
-def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[Floats, Passed]:
+def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[WordSums, Passed]:
     """The shard's state is γ. The bound is that of the variables as they came."""
     gammas, words = shard[STATE][:, : len(alpha)], as_lanes(words)
     logs = _expected_logs(gammas)
@@ -102,12 +98,12 @@ def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[Floats, 
     _add_prior(alpha, shard)
     logs = _expected_logs(gammas)
     passed = Passed(bound, logs.sum(axis=0, dtype=np.float64), len(gammas), float(shard["all"].sum(dtype=np.float64)))
-    return factorised.word_sums(shard, "all", _factor(logs), words), passed
+    return [factorised.word_sums(shard, "all", _factor(logs), words)], passed
 
 
-def _add_prior(alpha: Vector, shard: Arrays) -> tuple[None, None]:
+def _add_prior(alpha: Vector, shard: Arrays) -> tuple[WordSums, None]:
     shard[STATE][:, : len(alpha)] += alpha.astype(np.float32)
-    return None, None
+    return [], None
 
 
 def _expected_logs(dirichlets: Floats) -> Floats:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.models.model import Priors
-from topiccli.models.shards import Prepare, Shards
+from topiccli.models.shards import Prepare, Shards, WordSums
 
-LogRow = dict[str, float]
+LogRow = dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Method(ABC):
     def result(self, shards: Shards) -> Fitted: ...
 
 
-def share_moments(n_dk: NDArray[np.float32], topics: int) -> tuple[None, NDArray[np.float64]]:
+def share_moments(n_dk: NDArray[np.float32], topics: int) -> tuple[WordSums, NDArray[np.float64]]:
     """Σ_d x xᵀ, where x is a document's shares and then a 1. Rounded shares add exactly, in whatever order BLAS takes."""
     moments = np.zeros((topics + 1, topics + 1))
     for start in range(0, len(n_dk), 4096):
@@ -76,4 +76,4 @@ def share_moments(n_dk: NDArray[np.float32], topics: int) -> tuple[None, NDArray
         rows = np.ones((len(counts), topics + 1))
         rows[:, :topics] = np.rint(counts / counts.sum(axis=1, keepdims=True) * 4096) / 4096
         moments += rows.T @ rows
-    return None, moments
+    return [], moments

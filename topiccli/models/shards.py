@@ -20,12 +20,13 @@ CACHE = "cache"  # an array that a step can make again, kept only while the shar
 
 
 class Result(NamedTuple):
-    word_sums: NDArray[Any] | None  # V × padded K, added over the shards
+    word_sums: list[NDArray[Any]]  # each V × padded K, added over the shards
     details: list[Any]  # something small from each shard, in the shards' order
 
 
+WordSums = list[NDArray[np.float32]]
 Prepare = Callable[[Counts, int], Arrays]  # a shard's counts and its number
-Step = Callable[[Arrays], tuple[NDArray[np.float32] | None, Any]]
+Step = Callable[[Arrays], tuple[WordSums, Any]]
 
 
 class Shards(Protocol):
@@ -35,14 +36,17 @@ class Shards(Protocol):
 
     def save(self, checkpoint: Path) -> None: ...
 
+    def first_alone(self) -> "Shards":
+        """The first shard, in this process: a fair sample of the corpus."""
+
 
 class Host:
-    """Holds some shards. The only shard of a fit stays in memory; of several, one at a time is mapped from disk."""
+    """Holds some shards. The only shard of a fit stays in memory. Several need `scratch`, and are mapped in turn."""
 
-    def __init__(self, pieces: Sequence[Piece], is_alone: bool, jobs: int, scratch: Path) -> None:
+    def __init__(self, pieces: Sequence[Piece], jobs: int, scratch: Path | None = None) -> None:
         self._pieces, self._jobs = pieces, jobs
         self._resident: Arrays = {}
-        self._folder = None if is_alone else Path(mkdtemp(dir=scratch))
+        self._folder = Path(mkdtemp(dir=scratch)) if scratch else None
         if self._folder:
             weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
 
@@ -50,7 +54,7 @@ class Host:
         for piece in self._pieces:
             self._resident = {}
             with threads(self._jobs):
-                shard = prepare(piece.counts(), piece.number)
+                shard = prepare(piece.counts(), piece.number) | {"number": np.array([piece.number])}
             if checkpoint:
                 with damage_reported(checkpoint, "checkpoint", "Delete it and fit again."):
                     saved = read_arrays(checkpoint / f"{piece.number}.npz")[STATE]
@@ -64,21 +68,25 @@ class Host:
                 self._resident = shard
 
     def run(self, step: Step) -> Result:
-        total, details = None, []
+        totals: list[NDArray[np.float64]] = []
+        details = []
         with threads(self._jobs):
             for piece in self._pieces:
                 sums, detail = step(self._open(piece))
                 if not self._folder:
                     return Result(sums, [detail])
-                if sums is not None:
-                    total = np.zeros(sums.shape) if total is None else total
-                    add_exactly(sums, total)
+                totals = totals or [np.zeros(each.shape) for each in sums]
+                for total in totals:
+                    add_exactly(sums.pop(0), total)
                 details.append(detail)
-        return Result(total, details)
+        return Result(totals, details)
 
     def save(self, checkpoint: Path) -> None:
         for piece in self._pieces:
             np.savez(checkpoint / f"{piece.number}.npz", state=self._open(piece)[STATE])
+
+    def first_alone(self) -> "Host":
+        return Host(self._pieces[:1], self._jobs)
 
     def _open(self, piece: Piece) -> Arrays:
         if not self._folder:
@@ -87,8 +95,7 @@ class Host:
         return {file.suffixes[0][1:]: np.asarray(np.load(file, mmap_mode="r+")) for file in files}
 
 
-def as_lanes(sums: NDArray[Any] | None) -> NDArray[np.float32]:
+def as_lanes(sums: NDArray[Any]) -> NDArray[np.float32]:
     """Word sums in the layout that kernels take, copied only if they are not so already."""
-    assert sums is not None
     is_ready = sums.dtype == np.float32 and sums.flags.writeable and sums.flags.aligned
     return sums if is_ready else lane_copy(sums)

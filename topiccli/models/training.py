@@ -61,10 +61,10 @@ def _shards(pieces: list[Piece], run: Run) -> Iterator[Shards]:
     if run.cluster:
         from topiccli.models.cluster import ClusterShards
 
-        yield ClusterShards(run.cluster, pieces)
+        yield ClusterShards(run.cluster, pieces, run.jobs)
     else:
         with scratch_folder(run.output) as scratch:
-            yield Host(pieces, len(pieces) == 1, run.jobs, scratch)
+            yield Host(pieces, run.jobs, scratch if len(pieces) > 1 else None)
 
 
 class _Loop:

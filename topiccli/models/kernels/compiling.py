@@ -22,10 +22,14 @@ prange: Callable[[int], range] = numba.prange
 _busy = threading.Lock()  # numba's portable thread pool takes one caller at a time
 
 
-def inner(function: Function) -> Function:
+def inner(function: Function, inline: bool = False) -> Function:
     """Called only by other kernels, so it needs no wrapper, and it allocates nothing."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False, "forceinline": inline}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    return inner(function, inline=True)
 
 
 def threaded(function: Function) -> Function:
@@ -62,10 +66,14 @@ def padded_width(topics: int) -> int:
     return -(-topics // WIDTH) * WIDTH
 
 
-def lane_zeros(rows: int, topics: int) -> Floats:
+def lane_empty(rows: int, topics: int) -> Floats:
+    return lane_zeros(rows, topics, np.empty)
+
+
+def lane_zeros(rows: int, topics: int, allocate: Callable[..., Floats] = np.zeros) -> Floats:
     """Rows that each start on a cache line and fill whole lanes."""
     size = rows * padded_width(topics)
-    memory = np.zeros(size + WIDTH, np.float32)
+    memory = allocate(size + WIDTH, np.float32)
     start = -memory.ctypes.data % (4 * WIDTH) // 4
     return memory[start : start + size].reshape(rows, padded_width(topics))
 

@@ -65,3 +65,10 @@ def add_exactly(sums: Floats, total: NDArray[np.float64]) -> None:
     for r in range(len(sums)):
         for k in range(sums.shape[1]):
             total[r, k] += np.rint(np.float64(sums[r, k]) * 2.0**22) * 2.0**-22
+
+
+def column_sums(matrix: Floats) -> NDArray[np.float64]:
+    """Adding 64 rows at a time in float32 is several times as fast as converting every value, and nearly as exact."""
+    whole = len(matrix) // 64 * 64
+    folded = matrix[:whole].reshape(-1, 64 * matrix.shape[1]).sum(axis=0).reshape(64, -1)
+    return np.asarray(np.vstack([folded, matrix[whole:]]).sum(axis=0, dtype=np.float64))

@@ -1,85 +1,167 @@
-"""The collapsed Gibbs sampler.
+"""The collapsed Gibbs sampler: P(z = k | rest) ∝ (n_dk + α_k)(n_wk + η) / (n_k + Vη).
 
 Tokens lie in a grid of cells, by group of documents and group of words. Cells in different rows and
 columns touch different counts, so threads sample them at once with no locks and no copies of the counts.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.kernels.compiling import Floats, inner, prange, threaded
-from topiccli.models.kernels.lanes import WIDTH, count_at_most, fill, load, offsets_to, store
+from topiccli.models.kernels.compiling import Floats, inlined, inner, prange, threaded
+from topiccli.models.kernels.lanes import WIDTH, count_at_most, fill, load, offsets_to, store, total
 
-Indices = NDArray[np.uint32]
 Topics = NDArray[np.uint16]
 
-INVERSE = 0  # the row of a thread's scratch that holds 1 / (n_k + Vη)
-CUMULATIVE = 1
+INVERSE, CUMULATIVE = 0, 1  # rows of a thread's scratch; the first holds 1 / (n_k + Vη)
+SCRATCH_ROWS = 64  # keeps threads' rows far apart in memory
+
+
+class Sampler(NamedTuple):
+    cells: NDArray[np.int64]  # cell c is tokens cells[c] to cells[c + 1]
+    documents: NDArray[np.uint32]
+    words: NDArray[np.uint32]
+    z: Topics
+    n_dk: Floats
+    n_wk: Floats
+    alpha: Floats  # one row
+    eta: np.float32
+    smoothed_n_k: Floats  # one row: n_k + Vη when the sweep began
+    gained: Floats  # what each group of words has added to n_k since
+    topic_at: Topics  # see topics_in_search_order
+    counter: np.uint64  # of token 0's random number
+    part: int  # tokens that are drawn at once
+    leaving: np.float32  # 1, or 0 while the tokens are not yet in the counts
+    expected: Floats  # n_wk by the tokens' whole conditionals, not their draws; empty unless it is wanted
+    # For the sparse draw, and otherwise empty:
+    listed: Topics  # row d: how many topics document d uses, then those topics
+    prior_mass: NDArray[np.float64]  # for each word, Σ_k α_k (n_wk + η) / (n_k + Vη)
+
+
+@threaded
+def sample_round(tiles: NDArray[np.int64], sampler: Sampler, scratch: Floats) -> None:
+    """Each row of tiles lists one thread's cells."""
+    for tile in prange(len(tiles)):
+        for step in range(tiles.shape[1]):
+            _sample_cell(sampler, tiles[tile, step], scratch[tile])
 
 
 @inner
-def uniform(counter: np.uint64) -> np.float32:
+def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
+    """Take a part's tokens out of the counts, draw each, and put them back.
+
+    The draws of a part do not wait for one another, which keeps the processor's pipeline full.
+    """
+    group, stop, is_sparse = np.uint64(cell % len(s.gained)), s.cells[cell + 1], len(s.listed) > 0
+    for first in range(s.cells[cell], stop, s.part):
+        tokens = range(np.uint64(first), np.uint64(min(first + s.part, stop)))
+        for i in tokens:
+            _count(s, i, group, -s.leaving, is_sparse)
+        if first == s.cells[cell] or not is_sparse:
+            for j in range(0, s.n_wk.shape[1], WIDTH):  # prior_mass holds only while n_k stands still
+                store(
+                    scratch, INVERSE, j, 1 / (load(s.smoothed_n_k, 0, j) + load(s.gained, group, j) * (not is_sparse))
+                )
+        if is_sparse:
+            for i in tokens:
+                s.z[i] = _draw_sparse(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
+        else:
+            for i in tokens:
+                s.z[i] = _draw(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
+                if len(s.expected):
+                    _add_conditional(s.expected, s.words[i], scratch)
+        for i in tokens:
+            _count(s, i, group, np.float32(1), is_sparse)
+
+
+@inlined
+def _count(s: Sampler, i: int, group: np.uint64, change: np.float32, is_sparse: bool) -> None:
+    k, w = s.z[i], s.words[i]
+    s.n_dk[s.documents[i], k] += change
+    s.n_wk[w, k] += change
+    s.gained[group, k] += change
+    if is_sparse:
+        s.prior_mass[w] += change * s.alpha[0, k] / s.smoothed_n_k[0, k]
+
+
+@inlined
+def _draw(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
+    """Over all topics, with no branch: count the cumulative weights that the random point has passed."""
+    width, weights = s.n_wk.shape[1], fill(0)
+    for j in range(0, width, WIDTH):
+        weights += (load(s.n_dk, d, j) + load(s.alpha, 0, j)) * load(scratch, INVERSE, j) * (load(s.n_wk, w, j) + s.eta)
+        store(scratch, CUMULATIVE, j, weights)
+    point, passed = offsets_to(weights, u), np.uint64(0)
+    for j in range(0, width, WIDTH):
+        passed += count_at_most(load(scratch, CUMULATIVE, j), point)
+    return np.uint16(s.topic_at[passed])
+
+
+@inlined
+def _add_conditional(expected: Floats, w: np.uint32, scratch: Floats) -> None:
+    """Of the dense draw that was just made."""
+    width, before = expected.shape[1], fill(0)
+    scale = np.float32(1) / total(load(scratch, CUMULATIVE, width - WIDTH))
+    for j in range(0, width, WIDTH):
+        after = load(scratch, CUMULATIVE, j)
+        store(expected, w, j, load(expected, w, j) + (after - before) * scale)
+        before = after
+
+
+@inlined
+def _draw_sparse(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
+    """As in SparseLDA, n_dk + α_k makes two buckets. The document's holds few topics, and nearly all the weight."""
+    size, weight = np.uint64(s.listed[d, 0]), np.float32(0)
+    places = range(np.uint64(1), size + np.uint64(1))
+    for place in places:
+        k = s.listed[d, place]
+        weight += s.n_dk[d, k] * scratch[INVERSE, k] * (s.n_wk[w, k] + s.eta)
+        scratch[CUMULATIVE, place] = weight
+    point = u * (weight + np.float32(s.prior_mass[w]))
+    if point < weight:
+        chosen = np.uint64(1)
+        for place in places:
+            chosen += np.uint64(scratch[CUMULATIVE, place] <= point)
+        return np.uint16(s.listed[d, chosen])
+    empty = np.uint32(len(s.n_dk) - 1)  # the last row belongs to no document
+    k = _draw(s, empty, w, (point - weight) / np.float32(s.prior_mass[w]), scratch)
+    for place in places:
+        if s.listed[d, place] == k:
+            return k
+    s.listed[d, 0] += 1
+    s.listed[d, size + np.uint64(1)] = k
+    return k
+
+
+@threaded
+def list_topics(n_dk: Floats, listed: Topics) -> None:
+    for d in prange(len(n_dk)):
+        size = 0
+        for j in range(0, n_dk.shape[1], WIDTH):
+            if count_at_most(load(n_dk, d, j), 0) < WIDTH:
+                for k in range(j, j + WIDTH):
+                    listed[d, size + 1] = k
+                    size += n_dk[d, k] > 0
+        listed[d, 0] = size
+
+
+@threaded
+def weigh_prior(n_wk: Floats, eta: np.float32, weights: Floats, prior_mass: NDArray[np.float64]) -> None:
+    for w in prange(len(n_wk)):
+        products = fill(0)
+        for j in range(0, n_wk.shape[1], WIDTH):
+            products += (load(n_wk, w, j) + eta) * load(weights, 0, j)
+        prior_mass[w] = total(products)
+
+
+@inlined
+def _uniform(counter: np.uint64) -> np.float32:
     """SplitMix64: a token's random number depends on its counter alone, not on who draws it."""
     x = counter * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.float32(np.int32(x >> np.uint64(40))) * np.float32(2.0**-24)
-
-
-@inner
-def sample_cell(
-    start: int, stop: int, part: int, documents: Indices, words: Indices, z: Topics,
-    n_dk: Floats, n_wk: Floats, gained: Floats, group: int, priors: Floats, eta: np.float32,
-    topic_at: Topics, scratch: Floats, counter: np.uint64, leaving: np.float32,
-) -> None:  # fmt: skip
-    """Take `part` tokens out of the counts, draw each from (n_dk + α_k)(n_wk + η) / (n_k + Vη), and put them back.
-
-    The draws of a part do not wait for one another, which keeps the processor's pipeline full.
-    priors holds α and n_k + Vη; gained[group] is what this group of words has since added to n_k.
-    """
-    width, one = n_wk.shape[1], np.float32(1)
-    for first in range(start, stop, part):
-        tokens = range(np.uint64(first), np.uint64(min(first + part, stop)))
-        for i in tokens:
-            k = z[i]
-            n_dk[documents[i], k] -= leaving
-            n_wk[words[i], k] -= leaving
-            gained[group, k] -= leaving
-        for j in range(0, width, WIDTH):
-            store(scratch, INVERSE, j, one / (load(priors, 1, j) + load(gained, group, j)))
-        for i in tokens:
-            d, w, weights = documents[i], words[i], fill(0)
-            for j in range(0, width, WIDTH):
-                weights += (
-                    (load(n_dk, d, j) + load(priors, 0, j)) * load(scratch, INVERSE, j) * (load(n_wk, w, j) + eta)
-                )
-                store(scratch, CUMULATIVE, j, weights)
-            point, passed = offsets_to(weights, uniform(counter + i)), np.uint64(0)
-            for j in range(0, width, WIDTH):
-                passed += count_at_most(load(scratch, CUMULATIVE, j), point)
-            z[i] = topic_at[passed]
-        for i in tokens:
-            k = z[i]
-            n_dk[documents[i], k] += one
-            n_wk[words[i], k] += one
-            gained[group, k] += one
-
-
-@threaded
-def sample_round(
-    tiles: NDArray[np.int64], cells: NDArray[np.int64], part: int, documents: Indices, words: Indices, z: Topics,
-    n_dk: Floats, n_wk: Floats, gained: Floats, priors: Floats, eta: np.float32,
-    topic_at: Topics, scratch: Floats, counter: np.uint64, leaving: np.float32,
-) -> None:  # fmt: skip
-    """Each row of tiles lists one thread's cells."""
-    for tile in prange(len(tiles)):
-        own = scratch[tile]
-        for step in range(tiles.shape[1]):
-            cell = tiles[tile, step]
-            sample_cell(
-                cells[cell], cells[cell + 1], part, documents, words, z, n_dk, n_wk, gained, cell % len(gained),
-                priors, eta, topic_at, own, counter, leaving,
-            )  # fmt: skip
 
 
 def topics_in_search_order(topics: int, width: int) -> Topics:

@@ -63,7 +63,7 @@ def temper(sums: Floats, beta: np.float32, scale: Floats, out: Floats) -> None:
     """out = sums^β × scale, where scale is one row."""
     for r in prange(len(sums)):
         for j in range(0, sums.shape[1], WIDTH):
-            store(out, r, j, power(load(sums, r, j), beta) * load(scale, 0, j))
+            store(out, r, j, power(maximum(load(sums, r, j), FLOOR), beta) * load(scale, 0, j))
 
 
 @threaded

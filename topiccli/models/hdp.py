@@ -1,0 +1,104 @@
+"""The hierarchical Dirichlet process, truncated, by direct assignment.
+
+A document's prior is α₀β. The fixed point that LDA uses for α sets it in proportion to the expected number of
+tables that serve each topic, which is the HDP's estimate of β, so the sampler is LDA's. Gibbs steps alone
+take thousands of sweeps to empty a needless topic. So the fit starts with too many, and merges
+two whenever that makes the data and the assignments more probable.
+"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import gammaln
+
+from topiccli.models.dirichlet import Vector
+from topiccli.models.kernels.compiling import Floats, lane_copy
+from topiccli.models.kernels.counting import Histogram
+from topiccli.models.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
+from topiccli.models.method import Fitted
+from topiccli.models.shards import CACHE, STATE, Shards, WordSums
+from topiccli.models.sweep import document_topic, moments
+from topiccli.runtime.arrays import Arrays
+from topiccli.runtime.progress import note
+
+PARTNERS = 4  # for each topic, by its terms and again by its documents
+SMALLEST_SHARE = 0.002  # a smaller topic is part of the process's endless tail, and joins its best partner
+CROWDED = 0.9
+
+
+class Hdp(GibbsLDA):
+    def revise(self, shards: Shards, documents: Histogram, words: Histogram) -> None:
+        super().revise(shards, documents, words)
+        state = self.state
+        is_averaging = state.last_sweep and state.sweep + INTERVAL > (1 - AVERAGED_SHARE) * state.last_sweep
+        if not is_averaging and len(state.alpha) > 1 and self._merge(shards):
+            state.likelihoods.clear()  # it has not settled
+
+    def result(self, shards: Shards) -> Fitted:
+        if len(self.state.alpha) >= CROWDED * self.problem.topics > CROWDED:
+            note(f"The data would bear more than the {self.problem.topics} topics allowed; -k raises that limit.")
+        return super().result(shards)
+
+    def _merge(self, shards: Shards) -> bool:
+        state, topics = self.state, len(self.state.alpha)
+        n_wk = state.word_topic[:, :topics]
+        pairs = _candidates(n_wk, sum(shards.run(partial(moments, topics)).details))
+        smoothing = self.problem.terms * state.eta
+        gain = sum(shards.run(partial(_document_gain, state.alpha, pairs)).details)
+        gain += _gain(n_wk, np.full(topics, state.eta), np.full(len(pairs), state.eta), pairs)
+        gain -= _gain(state.totals[None], np.full(topics, smoothing), np.full(len(pairs), smoothing), pairs)
+        gain += np.log(state.lengths[2].sum())  # about what the prior charges for one more topic
+        is_tiny = state.totals < SMALLEST_SHARE * state.totals.sum()
+
+        into, is_taken = np.arange(topics), np.zeros(topics, np.bool_)
+        for place in np.argsort(-gain, kind="stable"):
+            pair = pairs[place]
+            if not is_taken[pair].any() and (gain[place] > 0 or is_tiny[pair].any()):
+                into[pair[1]], is_taken[pair] = pair[0], True
+        if not is_taken.any():
+            return False
+        into = np.unique(into, return_inverse=True)[1]
+        shards.run(partial(_renumber, into.astype(np.uint16)))
+        merged = np.zeros((into.max() + 1, len(n_wk)), np.float32)
+        np.add.at(merged, into, n_wk.T)
+        state.word_topic = lane_copy(merged.T)
+        state.totals, state.alpha = np.bincount(into, state.totals), np.bincount(into, state.alpha)
+        return True
+
+
+def _candidates(n_wk: Floats, share_moments: Vector) -> NDArray[np.intp]:
+    """Pairs of topics that use the same terms or the same documents."""
+    roots = np.rint(np.sqrt(n_wk.clip(0) / np.maximum(n_wk.sum(axis=0), 1), dtype=np.float64) * 4096)  # exact sums
+    pairs = []
+    for products in (roots.T @ roots, share_moments[:-1, :-1]):
+        lengths = np.sqrt(np.diag(products)) + 1e-9
+        cosines = products / np.outer(lengths, lengths) - 2 * np.eye(len(products))
+        nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : min(PARTNERS, len(products) - 1)]
+        pairs += [(min(k, j), max(k, j)) for k, row in enumerate(nearest.tolist()) for j in row]
+    return np.array(sorted(set(pairs)))
+
+
+def _gain(counts: NDArray[Any], prior: Vector, merged_prior: Vector, pairs: NDArray[np.intp]) -> Vector:
+    """How much Σ log Γ(count + prior) / Γ(prior) rises when the two columns of each pair are added."""
+
+    def evidence(matrix: Any, prior: Vector) -> Vector:
+        terms = gammaln(matrix.data + prior[matrix.indices]) - gammaln(prior)[matrix.indices]
+        return np.bincount(matrix.indices, terms, len(prior))
+
+    apart = sparse.csr_array(np.rint(counts), dtype=np.float64)
+    places = pairs.ravel(), np.arange(pairs.size) // 2
+    joining = sparse.csr_array((np.ones(pairs.size), places), shape=(len(prior), len(pairs)))
+    return np.asarray(evidence(apart @ joining, merged_prior) - evidence(apart, prior)[pairs].sum(axis=1))
+
+
+def _document_gain(alpha: Vector, pairs: NDArray[np.intp], shard: Arrays) -> tuple[WordSums, Vector]:
+    return [], _gain(document_topic(len(alpha), shard)[:, : len(alpha)], alpha, alpha[pairs].sum(axis=1), pairs)
+
+
+def _renumber(into: NDArray[np.uint16], shard: Arrays) -> tuple[WordSums, None]:
+    shard[STATE][:] = into[shard[STATE]]
+    shard.pop(CACHE, None)
+    return [], None
