@@ -1,7 +1,8 @@
 """How many topics."""
 
+import math
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from topiccli.runtime.progress import counted, hushed, note, task
 
 TEST_SHARE = 0.15
 LEVEL = 0.01  # perplexities this close count as equal
+ELBOW = 0.3  # of the slope before it, with both axes in logs
 NPMI_NOISE = 0.01  # about what another seed changes
 
 
@@ -62,6 +64,10 @@ def recommend(trials: list[Trial]) -> tuple[int, str]:
     lowest = min(trial.perplexity for trial in trials)
     pick = next(trial for trial in trials if trial.perplexity <= (1 + LEVEL) * lowest)
     reason = f"more topics lower the held-out perplexity by less than {LEVEL:.0%}"
+    slopes = [math.log(a.perplexity / b.perplexity) / math.log(b.topics / a.topics) for a, b in pairwise(trials)]
+    for trial, (before, after) in zip(trials[1:], pairwise(slopes), strict=False):
+        if trial.topics < pick.topics and after < ELBOW * before and before > LEVEL:
+            pick, reason = trial, "beyond it, the held-out perplexity falls far more slowly"
     if pick is trials[-1]:
         best = max(trial.npmi for trial in trials)
         pick = next(trial for trial in reversed(trials) if trial.npmi >= best - NPMI_NOISE)

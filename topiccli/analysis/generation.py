@@ -21,7 +21,7 @@ def generated_table(model: Model, documents: int, length: float | None, seed: in
     options = model.rules.options
     if options.pairs or options.separator:  # items may hold spaces
         note("To fit on these, add --pairs id,item,count.")
-        pairs = ([n, model.vocabulary[item], count] for n, items in drawn for item, count in Counter(items).items())
+        pairs = ((n, model.vocabulary[item], count) for n, items in drawn for item, count in Counter(items).items())
         return Table(["id", "item", "count"], pairs)
     note("To fit on these, add --pretokenized.")
     terms = spaced(model.vocabulary)

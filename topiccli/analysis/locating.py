@@ -1,7 +1,6 @@
 """Where a document's words stand in its text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from os.path import commonprefix
 
 from topiccli.sources.document import Document
 from topiccli.terms.boilerplate import without_boilerplate
@@ -25,7 +24,9 @@ def locate(text: str, words: Iterable[Word]) -> Iterator[tuple[int, int]]:
             reach += _REACH * (reach < 30 * _REACH)
             yield place, place
         else:
-            place = start + len(commonprefix([word.spelling, text[start : start + len(word.spelling)]]))
+            place = start + max(
+                n for n in range(len(stem), len(word.spelling) + 1) if text.startswith(word.spelling[:n], start)
+            )
             reach = _REACH
             yield start, place
 

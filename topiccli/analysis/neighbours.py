@@ -43,7 +43,7 @@ def document_table(
         known = read_known(model, [Batch(documents, *tokenize(documents, model.rules))], is_summarised=False)
         asked = _documents(model, score(model, known, jobs))
         if not asked.vectors.any(axis=1).all():
-            raise InputError(f"The model knows no word of --text {texts[asked.vectors.any(axis=1).argmin()]}.")
+            raise InputError(f"The model knows no word of --text {texts[int(asked.vectors.any(axis=1).argmin())]}.")
         names, vectors, own = names + asked.names, np.vstack([vectors, asked.vectors]), own + [-1] * len(texts)
     return Table(COLUMNS, _nearest(Points(names, vectors), own, points, top))
 

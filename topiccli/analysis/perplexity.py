@@ -39,8 +39,8 @@ class Completion:
         groups = np.repeat((self.documents + np.cumsum(sizes > 0)) % 2, sizes)
         offsets, columns = scored.indptr.astype(np.int32), scored.indices.astype(np.int32)
         for fold_in, sums in zip(self._folds, self._sums, strict=True):
-            shares = fold_in(seen, steps=STEPS) + fold_in.alpha
-            shares = lane_copy(shares / shares.sum(axis=1, keepdims=True))
+            counts = fold_in(seen, steps=STEPS) + fold_in.alpha
+            shares = lane_copy(counts / counts.sum(axis=1, keepdims=True))
             with threads(fold_in.jobs):
                 chances = expected_counts(offsets, columns, scored.data, shares, words, lane_zeros(*shares.shape))
             sums += np.bincount(groups, scored.data * np.log(chances), 2)

@@ -28,10 +28,10 @@ class Coherence:
         self._documents = 0
 
     def add(self, counts: "Counts") -> None:
-        present = (counts[:, self._terms] != 0).astype(np.float32)
+        present = counts[:, self._terms].sign()
         left, right = np.broadcast_arrays(self._places[:, :, None], self._places[:, None, :])
         self._together += (present.T @ present).tocsr()[left.ravel(), right.ravel()].reshape(left.shape)
-        self._documents += np.count_nonzero(np.diff(counts.indptr))
+        self._documents += int(np.count_nonzero(np.diff(counts.indptr)))
 
     def by_topic(self) -> NDArray[np.float64]:
         """-1 for terms that never meet, and 1 for terms that are never apart."""

@@ -20,7 +20,8 @@ def top_of(scores: NDArray[Any], top: int | None) -> NDArray[np.intp]:
     least = np.partition(scores, -top, axis=1)[:, -top, None]
     rows, columns = np.nonzero(scores >= least)
     order = np.lexsort((-scores[rows, columns], rows))
-    return columns[order][np.searchsorted(rows, np.arange(len(scores)))[:, None] + np.arange(top)]
+    firsts = np.searchsorted(rows, np.arange(len(scores)))
+    return np.asarray(columns[order][firsts[:, None] + np.arange(top)])
 
 
 def term_scores(model: Model, rank: str, weight: float = RELEVANCE) -> NDArray[Any]:
@@ -51,4 +52,4 @@ def settled_topics_of_terms(model: Model) -> NDArray[np.float64]:
 
 
 def _quantiles(values: NDArray[Any]) -> NDArray[np.float64]:
-    return np.array([np.searchsorted(np.sort(row), row, side="right") for row in values]) / values.shape[1]
+    return np.array([np.searchsorted(np.sort(row), row, side="right") / len(row) for row in values])

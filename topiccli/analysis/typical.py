@@ -22,6 +22,9 @@ LONGEST_SENTENCE = 200
 SENTENCE_PRIOR = 8.0  # tokens
 
 
+Ranked = tuple[float, Document, float, float]  # with its merit, share and expected count
+
+
 class Example(NamedTuple):
     id: str
     text: str
@@ -47,7 +50,7 @@ class TypicalFinder:
 
     def __init__(self, model: Model, count: int) -> None:
         self._model, self._count = model, count
-        self._best: list[list[tuple[float, Document, float, float]]] = [[] for _ in range(model.topics)]
+        self._best: list[list[Ranked]] = [[] for _ in range(model.topics)]
         self._mass = np.zeros(model.topics)
 
     def add(self, scored: Scored) -> None:
@@ -56,7 +59,7 @@ class TypicalFinder:
         kept = max(self._count, SEARCHED_DOCUMENTS)
         for k, rows in enumerate(top_of(merit, 2 * kept).tolist()):
             found = [(merit[k, d], scored.documents[d], scored.shares[d, k], scored.expected[d, k]) for d in rows]
-            distinct = {}
+            distinct: dict[str, Ranked] = {}
             for entry in sorted(self._best[k] + found, key=lambda entry: -entry[0]):
                 if entry[0] >= 0:
                     distinct.setdefault(entry[1].text, entry)
@@ -81,7 +84,8 @@ class TypicalFinder:
         }
         if not candidates or not model.rules.options.is_prose:
             return chosen
-        batch = Batch(texts := list(candidates.values()), *tokenize(texts, model.rules))
+        texts = list(candidates.values())
+        batch = Batch(texts, *tokenize(texts, model.rules))
         [scored] = score(model, read_known(model, [batch], is_summarised=False), jobs)
         # Distinct terms, so that a sentence gains nothing by repeating itself; and headlines rank below prose.
         merit = smoothed_shares(model, scored._replace(tokens=np.diff(scored.counts.indptr)), SENTENCE_PRIOR).T

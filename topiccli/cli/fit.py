@@ -154,7 +154,8 @@ def _fit(
     model = fit(corpus, FitOptions(seed_words=seeds, **values), run)
     model.save(output)
     if log:
-        write_table(Table(list(run.log[0]), [list(row.values()) for row in run.log]), log)
+        columns = list({name: None for row in run.log for name in row})
+        write_table(Table(columns, ([row.get(name) for name in columns] for row in run.log)), log)
     if run.checkpoint:
         run.checkpoint.remove()
     write_table(topic_table(model), None)

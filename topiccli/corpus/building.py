@@ -15,7 +15,7 @@ from topiccli.runtime.processes import Workers
 from topiccli.runtime.progress import counted, note, task
 from topiccli.sources.document import Document
 from topiccli.terms.boilerplate import BoilerplateLearner
-from topiccli.terms.compounds import learn_compounds
+from topiccli.terms.compounds import Compounds, learn_compounds
 from topiccli.terms.matching import Entries
 from topiccli.terms.options import TermOptions
 from topiccli.terms.rules import TermRules
@@ -96,7 +96,7 @@ def _shard_words(rules: TermRules, shard: Shard) -> Tokenized:
 
 
 def _join_compounds(shards: list[Shard], rules: TermRules, table: WordTable) -> TermRules:
-    learned = []
+    learned: list[Compounds] = []
     with task("Finding compounds") as advance:
         for earlier in rules.compounds:
             compounds = learn_compounds((shard.stream(len(table.words)) for shard in shards), table, earlier)

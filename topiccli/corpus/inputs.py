@@ -86,21 +86,16 @@ class Inputs:
         return self.workers.map(partial(_batch, rules.without_evidence()), shards)
 
     def metadata(self, rules: TermRules) -> Metadata:
-        """The last document may bring a new column, so all are read now, and wait for `batches` in a private file.
-
-        Plain standard input has the same columns throughout and may never end, so only its start is read.
-        """
+        """The last document may bring a new column, so all are read now, and wait for `batches` in a private file."""
         rules = self.suited(rules)
         if stored := self._whole_corpus:
             return stored.metadata
         metadata, count = Metadata(), 0
-        shards = in_shards(self.documents(rules.options), rules.options)
         spool = self.cleanup.enter_context(tempfile.SpooledTemporaryFile(2**24))  # noqa: SIM115
-        for count, shard in enumerate(shards, 1):  # noqa: B007
+        for shard in in_shards(self.documents(rules.options), rules.options):
             metadata.read(shard)
             pickle.dump(shard, spool)
-            if self.paths == ("-",) and not (self.reading.text_columns or self.reading.id_column):
-                break
+            count += 1
 
         def replay() -> Iterator[list[Document]]:
             spool.seek(0)
@@ -108,7 +103,6 @@ class Inputs:
                 for done in range(count):
                     advance(done, count)
                     yield pickle.load(spool)
-            yield from shards
 
         self._waiting = replay()
         return metadata

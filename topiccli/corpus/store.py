@@ -138,7 +138,8 @@ class Corpus:
     def _write_tables(self) -> None:
         """The two TSV files, which are for people and other programs."""
         with (self.folder / "vocabulary.tsv").open("wb") as file:
-            file.writelines(map(tsv_line, [VOCABULARY_COLUMNS, *self.vocabulary_rows()]))
+            file.write(tsv_line(VOCABULARY_COLUMNS))
+            file.writelines(map(tsv_line, self.vocabulary_rows()))
         with (self.folder / "documents.tsv").open("wb") as file:
             file.write(tsv_line(beside(["id"], self.metadata.values)))
             file.writelines(tsv_line([d.id, *map(d.metadata.get, self.metadata.values)]) for d in self.documents())
@@ -162,6 +163,7 @@ class Corpus:
             require(counts.shape == documents.shape == (len(terms),), "its terms do not match their counts")
             require(np.isfinite(counts).all() and (counts > 0).all() and (documents > 0).all(), "bad term counts")
             require(sizes.min() >= 0 and arrays["hashes"].shape == (sizes[:, 0].sum(), 2), "bad shard sizes")
+            require(arrays["hashes"].dtype == np.uint64, "bad hashes")
             rules = TermRules.load(manifest["term_rules"], arrays)
             vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
             return cls(folder.absolute(), rules, vocabulary, counts, documents, sizes, arrays["hashes"], columns)

@@ -1,7 +1,10 @@
 """Shards that stay on Dask workers. Only the word-topic sums travel in a pass."""
 
+from functools import reduce
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from topiccli.models.data import Piece
 from topiccli.models.shards import Host, Prepare, Result, Step
@@ -23,7 +26,7 @@ class ClusterShards:
         results = self._hosts.call("run", step)
         for place, (_, some) in enumerate(results):
             details[place :: len(results)] = some
-        return Result([sum(parts) for parts in zip(*(sums for sums, _ in results), strict=True)], details)
+        return Result([reduce(np.add, parts) for parts in zip(*(sums for sums, _ in results), strict=True)], details)
 
     def save(self, checkpoint: Path) -> None:
         self._hosts.call("save", checkpoint)

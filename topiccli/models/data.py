@@ -22,7 +22,7 @@ class Weighting:
     whole: bool = False  # the Gibbs sampler moves whole tokens
 
     def apply(self, counts: Counts) -> Counts:
-        values = counts.data
+        values: NDArray[Any] = counts.data
         if self.weight == "binary":
             values = np.ones_like(values)
         elif self.weight == "log":
@@ -68,6 +68,8 @@ class Piece:
         offsets = np.unique(np.append(0, np.cumsum(known))[counts.indptr]).astype(np.int32)
         entries = counts.data[known], self.columns[counts.indices[known]], offsets
         counts = sparse.csr_array(entries, shape=(len(offsets) - 1, self.terms))
+        if self.number == 0 and not counts.nnz:
+            raise InputError("The first shard has no terms left to start from. Raise --shard-size or lower --min-df.")
         counts.sum_duplicates()
         return self.weighting.apply(counts)
 

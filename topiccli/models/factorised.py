@@ -7,35 +7,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.data import Counts, split_tokens, with_values
+from topiccli.models.data import Counts
 from topiccli.models.kernels.compiling import Floats, lane_empty, lane_zeros
 from topiccli.models.kernels.mixture import FLOOR, expected_counts
 from topiccli.models.method import Problem, share_moments
 from topiccli.models.shards import STATE, Shards, WordSums
 from topiccli.runtime.arrays import Arrays
 
-LEAN = 0.1  # the weight of the documents that a topic starts from
+LEAN = 0.3  # the weight of the documents that a topic starts from
 LEAN_TERMS = 100  # about how many terms they have
 NOISE = 0.3
 
 
-def prepare(problem: Problem, held_share: float, counts: Counts, number: int) -> Arrays:
-    """Layouts are `all`, and with held-out tokens also `rest` and `held`; a `_t` marks a transpose."""
-    offsets, columns = counts.indptr.astype(np.int32), counts.indices.astype(np.int32)
-    turned = type(counts)((np.arange(counts.nnz, dtype=np.int32), columns, offsets), shape=counts.shape).tocsc()
-    shard: Arrays = {"offsets": offsets, "columns": columns, "offsets_t": turned.indptr, "columns_t": turned.indices}
-    shard |= {"all": counts.data, "all_t": counts.data[turned.data]}
-    if held_share:
-        # The same tokens in every restart, so that their scores can be compared.
-        held = split_tokens(counts, held_share, np.random.default_rng([problem.seed, number]))
-        rest = counts.data - held
-        scored = with_values(counts, held).copy()
-        scored.eliminate_zeros()
-        shard |= {"rest": rest, "rest_t": rest[turned.data], "held": scored.data}
-        shard |= {"offsets_held": scored.indptr.astype(np.int32), "columns_held": scored.indices.astype(np.int32)}
-    shard[STATE] = lane_zeros(counts.shape[0], problem.topics)
+def prepare(topics: int, counts: Counts, number: int) -> Arrays:
+    """A `_t` marks the transpose."""
+    shard: Arrays = {}
+    for suffix, matrix in (("", counts), ("_t", counts.tocsc())):
+        shard[f"offsets{suffix}"] = matrix.indptr.astype(np.int32, copy=False)
+        shard[f"columns{suffix}"] = matrix.indices.astype(np.int32, copy=False)
+        shard[f"counts{suffix}"] = matrix.data
+    shard[STATE] = lane_zeros(counts.shape[0], topics)
     shard[STATE] += FLOOR
-    shard[STATE][:, : problem.topics] = counts.sum(axis=1)[:, None] / problem.topics
+    shard[STATE][:, :topics] = counts.sum(axis=1)[:, None] / topics
     return shard
 
 
@@ -63,30 +56,32 @@ def _sampled_documents(problem: Problem, shard: Arrays) -> tuple[WordSums, None]
         drawn = problem.random(2).choice(documents, (problem.topics, each), replace=documents < problem.topics)
         for topic, rows in enumerate(drawn):
             for entries in (slice(offsets[row], offsets[row + 1]) for row in rows):
-                sums[shard["columns"][entries], topic] += shard["all"][entries] / (each * shard["all"][entries].sum())
+                sums[shard["columns"][entries], topic] += shard["counts"][entries] / (
+                    each * shard["counts"][entries].sum()
+                )
     return [sums], None
 
 
-def shard_totals(shard: Arrays) -> tuple[WordSums, tuple[NDArray[np.float64], NDArray[np.float64]]]:
-    """Each term's count, and the numbers of documents and tokens and Σ n_d log n_d."""
-    terms = np.bincount(shard["columns"], shard["all"], len(shard["offsets_t"]) - 1)
-    lengths = np.add.reduceat(shard["all"], shard["offsets"][:-1], dtype=np.float64) if len(shard["all"]) else terms[:0]
-    return [], (terms, np.array([len(lengths), lengths.sum(), (lengths * np.log(lengths)).sum()]))
+def shard_totals(shard: Arrays) -> tuple[WordSums, tuple[NDArray[np.float64], int, float]]:
+    """Each term's count, the number of documents, and Σ n_d log n_d."""
+    terms = np.bincount(shard["columns"], shard["counts"], len(shard["offsets_t"]) - 1)
+    lengths = np.add.reduceat(shard["counts"], shard["offsets"][:-1], dtype=np.float64)
+    return [], (terms.astype(np.float64), len(lengths), float((lengths * np.log(lengths)).sum()))
 
 
-def update_documents(shard: Arrays, counts: str, documents: Floats, words: Floats) -> Floats:
+def update_documents(shard: Arrays, documents: Floats, words: Floats) -> Floats:
     """Replace the shard's state by the documents' expected counts. Returns each entry's dot product."""
-    return expected_counts(shard["offsets"], shard["columns"], shard[counts], documents, words, shard[STATE])
+    return expected_counts(shard["offsets"], shard["columns"], shard["counts"], documents, words, shard[STATE])
 
 
-def word_sums(shard: Arrays, counts: str, documents: Floats, words: Floats) -> Floats:
+def word_sums(shard: Arrays, documents: Floats, words: Floats) -> Floats:
     sums = lane_empty(*words.shape)
-    expected_counts(shard["offsets_t"], shard["columns_t"], shard[f"{counts}_t"], words, documents, sums)
+    expected_counts(shard["offsets_t"], shard["columns_t"], shard["counts_t"], words, documents, sums)
     return sums
 
 
 def moments(shards: Shards, topics: int) -> NDArray[np.float64]:
-    return np.asarray(sum(shards.run(partial(_shard_moments, topics)).details))
+    return np.asarray(shards.run(partial(_shard_moments, topics)).total())
 
 
 def _shard_moments(topics: int, shard: Arrays) -> tuple[WordSums, NDArray[np.float64]]:

@@ -28,7 +28,7 @@ from topiccli.terms.word import stable_hash
 # Module and class by kind and method, imported when chosen.
 METHODS = {
     ("plsa", None): ("plsa", "Plsa"),
-    ("nmf", None): ("plsa", "Plsa"),
+    ("nmf", None): ("em", "Em"),
     ("lda", "gibbs"): ("lda_gibbs", "GibbsLDA"),
     ("lda", "vb"): ("lda_vb", "VariationalLDA"),
     ("hdp", "gibbs"): ("hdp", "Hdp"),

@@ -65,4 +65,4 @@ def schedule(groups: int, threads: int) -> NDArray[np.int64]:
         columns = np.concatenate([columns, columns + half, columns + half, columns])
     rounds, tiles = np.arange(side)[:, None, None], np.arange(side)[None, :, None]
     size = groups // side
-    return (tiles * size + rows) * groups + (tiles ^ rounds) * size + columns
+    return np.asarray((tiles * size + rows) * groups + (tiles ^ rounds) * size + columns, np.int64)

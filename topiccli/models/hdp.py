@@ -21,6 +21,7 @@ from topiccli.models.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
 from topiccli.models.method import Fitted
 from topiccli.models.shards import CACHE, STATE, Shards, WordSums
 from topiccli.models.sweep import document_topic, moments
+from topiccli.models.warm_start import overlaps
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import note
 
@@ -45,9 +46,9 @@ class Hdp(GibbsLDA):
     def _merge(self, shards: Shards) -> bool:
         state, topics = self.state, len(self.state.alpha)
         n_wk = state.word_topic[:, :topics]
-        pairs = _candidates(n_wk, sum(shards.run(partial(moments, topics)).details))
+        pairs = _candidates(n_wk, shards.run(partial(moments, topics)).total())
         smoothing = self.problem.terms * state.eta
-        gain = sum(shards.run(partial(_document_gain, state.alpha, pairs)).details)
+        gain = shards.run(partial(_document_gain, state.alpha, pairs)).total()
         gain += _gain(n_wk, np.full(topics, state.eta), np.full(len(pairs), state.eta), pairs)
         gain -= _gain(state.totals[None], np.full(topics, smoothing), np.full(len(pairs), smoothing), pairs)
         gain += np.log(state.lengths[2].sum())  # about what the prior charges for one more topic
@@ -65,15 +66,14 @@ class Hdp(GibbsLDA):
         merged = np.zeros((into.max() + 1, len(n_wk)), np.float32)
         np.add.at(merged, into, n_wk.T)
         state.word_topic = lane_copy(merged.T)
-        state.totals, state.alpha = np.bincount(into, state.totals), np.bincount(into, state.alpha)
+        state.totals, state.alpha = (np.bincount(into, each).astype(np.float64) for each in (state.totals, state.alpha))
         return True
 
 
 def _candidates(n_wk: Floats, share_moments: Vector) -> NDArray[np.intp]:
     """Pairs of topics that use the same terms or the same documents."""
-    roots = np.rint(np.sqrt(n_wk.clip(0) / np.maximum(n_wk.sum(axis=0), 1), dtype=np.float64) * 4096)  # exact sums
     pairs = []
-    for products in (roots.T @ roots, share_moments[:-1, :-1]):
+    for products in (overlaps(n_wk), share_moments[:-1, :-1]):
         lengths = np.sqrt(np.diag(products)) + 1e-9
         cosines = products / np.outer(lengths, lengths) - 2 * np.eye(len(products))
         nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : min(PARTNERS, len(products) - 1)]
@@ -86,7 +86,7 @@ def _gain(counts: NDArray[Any], prior: Vector, merged_prior: Vector, pairs: NDAr
 
     def evidence(matrix: Any, prior: Vector) -> Vector:
         terms = gammaln(matrix.data + prior[matrix.indices]) - gammaln(prior)[matrix.indices]
-        return np.bincount(matrix.indices, terms, len(prior))
+        return np.bincount(matrix.indices, terms, len(prior)).astype(np.float64)
 
     apart = sparse.csr_array(np.rint(counts), dtype=np.float64)
     places = pairs.ravel(), np.arange(pairs.size) // 2

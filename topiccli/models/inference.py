@@ -14,6 +14,7 @@ from topiccli.models.data import Counts, weighting_of
 from topiccli.models.kernels.compiling import Floats, even_cuts, lane_copy, lane_zeros, threads
 from topiccli.models.kernels.mixture import fold_in
 from topiccli.models.model import Model
+from topiccli.models.shards import as_lanes
 from topiccli.runtime.processes import Workers
 from topiccli.runtime.progress import counted, note
 from topiccli.sources.document import Document
@@ -49,7 +50,7 @@ class FoldIn:
         with threads(self.jobs):
             fold_in(
                 even_cuts(offsets, self.jobs, row_cost=4), offsets, counts.indices.astype(np.int32), counts.data.copy(),
-                np.require(self.words, requirements="CAW"), lane_copy(self.alpha), np.float32(self.beta),
+                as_lanes(self.words), lane_copy(self.alpha), np.float32(self.beta),
                 np.float32(self.leave_out), steps, np.float32(TOLERANCE),
                 n_dk, scratch, np.zeros((0, 2), np.float32) if best is None else best,
             )  # fmt: skip
@@ -94,8 +95,8 @@ class Reader:
         columns = self.columns(batch.words)
         stream = batch.stream.renumbered(columns)
         self._known += len(stream.tokens)
-        self._unknown += np.count_nonzero(columns[batch.stream.tokens] == UNKNOWN)
-        self._empty += np.count_nonzero(np.diff(stream.offsets) == 0)
+        self._unknown += int((columns[batch.stream.tokens] == UNKNOWN).sum())
+        self._empty += int((np.diff(stream.offsets) == 0).sum())
         return Known(batch.documents, stream, self._weighting.apply(stream.counts(len(self._model.vocabulary))))
 
     def summarise(self) -> None:

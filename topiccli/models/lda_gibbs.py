@@ -9,20 +9,20 @@ from scipy.special import gammaln
 
 from topiccli.models import sweep
 from topiccli.models.dirichlet import Vector, learn_alpha, learn_eta, log_evidence
-from topiccli.models.kernels.compiling import Floats, lane_copy
+from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros
 from topiccli.models.kernels.counting import Histogram, histogram
 from topiccli.models.method import Fitted, LogRow, Method
 from topiccli.models.model import Priors
-from topiccli.models.plsa import warm_start
 from topiccli.models.shards import Prepare, Shards, as_lanes
+from topiccli.models.warm_start import cooled_topics
 
 INTERVAL = 10  # sweeps between estimates of α and η
 # Sampling has settled when an interval gains fewer nats a token than this. A sweep costs more with more topics.
-TOLERANCE, TOLERANCE_A_TOPIC = 1e-3, 6e-5
+TOLERANCE, TOLERANCE_A_TOPIC = 4e-3, 4e-5
 FEWEST_SWEEPS, MOST_SWEEPS = 60, 1000
 FEWEST_DRAWS = 2_000_000  # a small corpus is noisy, and costs nothing to sample for longer
-AVERAGED_SHARE = 0.3
-AVERAGED_EVERY = 2  # sweeps
+AVERAGED_SHARE = 0.4
+AVERAGED_EVERY = 4  # sweeps
 FIRST_ALPHA = 0.07  # Σα, as a share of the mean length of a document
 FIRST_ETA = 0.02
 
@@ -48,11 +48,14 @@ class GibbsLDA(Method):
     def preparation(self) -> Prepare:
         return partial(sweep.prepare, replace(self.problem, base=None))
 
-    def start(self, shards: Shards) -> None:
+    def start(self, shards: Shards) -> list[LogRow]:
         """Tokens are placed by the topics of an earlier model, or of a short run of tempered EM."""
         problem = self.problem
         lengths = Histogram.joined(shards.run(sweep.lengths).details)
-        guide = 0 * problem.base if problem.continues and problem.base is not None else self._guide(shards)
+        guide = lane_zeros(problem.terms, problem.topics) if problem.continues else cooled_topics(problem, shards)
+        guide = np.asarray(
+            np.rint(guide * 16) / 16, np.float32
+        )  # so that the counts can take it in and give it back exactly
         word_topic = lane_copy(guide if problem.base is None else guide + problem.base)
         alpha = FIRST_ALPHA * np.average(lengths.counts, weights=lengths.entries) / problem.topics
         self.state = state = GibbsState(
@@ -67,6 +70,7 @@ class GibbsLDA(Method):
         self._sweep(shards)
         state.word_topic -= guide
         state.totals -= guide.sum(axis=0, dtype=np.float64)[: problem.topics]
+        return []
 
     def advance(self, shards: Shards) -> LogRow:
         state, problem = self.state, self.problem
@@ -91,7 +95,7 @@ class GibbsLDA(Method):
         if problem.alpha is None:
             state.alpha = learn_alpha(state.alpha, documents, Histogram(*state.lengths))
         if problem.eta is None:
-            state.eta = learn_eta(state.eta, words, self._own_totals(words), problem.terms)
+            state.eta = learn_eta(state.eta, words, words.totals(len(state.alpha)), problem.terms)
 
     def has_settled(self) -> bool:
         state = self.state
@@ -109,13 +113,8 @@ class GibbsLDA(Method):
         state, topics = self.state, len(self.state.alpha)
         score = float(np.mean(state.likelihoods[-3:]))
         summary = f"{state.sweep:,} sweeps, α summing to {state.alpha.sum():.3g}, η = {state.eta:.3g}"
-        moments = sum(shards.run(partial(sweep.moments, topics)).details)
+        moments = shards.run(partial(sweep.moments, topics)).total()
         return Fitted(state.summed[:, :topics] / state.samples, Priors(state.alpha, state.eta), score, summary, moments)
-
-    def _guide(self, shards: Shards) -> Floats:
-        """In sixteenths, which the counts can take in and give back exactly."""
-        sample = shards.first_alone()
-        return np.asarray(np.rint(warm_start(replace(self.problem, shards=1), sample, is_prepared=False) * 16) / 16)
 
     def _sweep(self, shards: Shards, is_measured: bool = False, is_averaged: bool = False) -> Histogram | None:
         state, is_alone = self.state, self.problem.shards == 1
@@ -144,12 +143,9 @@ class GibbsLDA(Method):
         state.totals = state.totals + sum(each.gained for each in swept)
         return Histogram.joined([each.documents for each in swept]) if is_measured else None
 
-    def _own_totals(self, words: Histogram) -> Vector:
-        return np.bincount(words.topics, words.counts * words.entries, len(self.state.alpha))
-
     def _likelihood(self, documents: Histogram, words: Histogram) -> float:
         """log P(words, topics | α, η) a token."""
-        state, totals = self.state, self._own_totals(words)
+        state, totals = self.state, words.totals(len(self.state.alpha))
         smoothing = self.problem.terms * state.eta
         of_topics = log_evidence(documents, state.alpha[documents.topics])
         of_topics -= log_evidence(Histogram(*state.lengths), state.alpha.sum())

@@ -1,7 +1,7 @@
 """LDA by variational Bayes. Every step maximises the bound in some of its variables, so the bound never falls."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from scipy.special import digamma, gammaln
 
 from topiccli.models import factorised
 from topiccli.models.dirichlet import Vector, from_mean_logs
+from topiccli.models.em import Em
 from topiccli.models.kernels.compiling import Floats, lane_copy
 from topiccli.models.method import Fitted, LogRow, Method
 from topiccli.models.model import Priors
-from topiccli.models.plsa import warm_start
 from topiccli.models.shards import STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.models.warm_start import cooled_topics
 from topiccli.runtime.arrays import Arrays
 
 TOLERANCE = 1e-3  # nats a token an iteration
@@ -45,17 +46,19 @@ class VariationalLDA(Method):
     state_type = VariationalState
 
     def preparation(self) -> Prepare:
-        return partial(factorised.prepare, replace(self.problem, base=None), 0)
+        return Em(self.problem).preparation()
 
-    def start(self, shards: Shards) -> None:
-        problem = self.problem
-        word_sums = warm_start(
-            problem, shards, is_prepared=True
-        )  # from a random start, it locks into its first guesses
+    def start(self, shards: Shards) -> list[LogRow]:
+        """From a random start, variational Bayes locks into its first guesses."""
+        problem, em = self.problem, Em(self.problem)
+        em.start_from(shards, None if problem.continues else cooled_topics(problem, shards), 1.0)
+        em.iterate(shards)
+        word_sums = em.state.word_sums
         alpha = np.full(problem.topics, 0.1) if problem.alpha is None else problem.alpha
         eta = problem.eta or 0.1
         shards.run(partial(_add_prior, alpha))
         self.state = VariationalState(word_sums, alpha, eta, eta, problem.iterations or MOST_ITERATIONS)
+        return []
 
     def advance(self, shards: Shards) -> LogRow:
         state, problem = self.state, self.problem
@@ -68,10 +71,10 @@ class VariationalLDA(Method):
             state.eta = float(from_mean_logs(np.array([state.eta]), mean, problem.terms)[0])
         bound = -_divergence(lambdas, logs, base + np.full((1, problem.terms), state.eta))
 
-        [sums], passed = shards.run(partial(iterate_shard, _factor(logs.T), state.alpha))
-        of_shards, log_shares, documents, tokens = map(sum, zip(*passed, strict=True))
+        passed = shards.run(partial(iterate_shard, _factor(logs.T), state.alpha))
+        of_shards, log_shares, documents, tokens = map(passed.total, range(4))
         bound = float((bound + of_shards) / tokens)
-        state.word_sums, state.added_eta = as_lanes(sums), state.eta
+        state.word_sums, state.added_eta = as_lanes(passed.word_sums[0]), state.eta
         if problem.alpha is None and problem.topics > 1:
             state.alpha = from_mean_logs(state.alpha, log_shares / documents)
         if bound - state.bound < TOLERANCE and not problem.iterations:
@@ -94,11 +97,13 @@ def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[WordSums
     gammas, words = shard[STATE][:, : len(alpha)], as_lanes(words)
     logs = _expected_logs(gammas)
     bound = -_divergence(gammas, logs, alpha[None])
-    bound += factorised.sum_of_logs(shard["all"], factorised.update_documents(shard, "all", _factor(logs), words))
+    bound += factorised.sum_of_logs(shard["counts"], factorised.update_documents(shard, _factor(logs), words))
     _add_prior(alpha, shard)
     logs = _expected_logs(gammas)
-    passed = Passed(bound, logs.sum(axis=0, dtype=np.float64), len(gammas), float(shard["all"].sum(dtype=np.float64)))
-    return [factorised.word_sums(shard, "all", _factor(logs), words)], passed
+    passed = Passed(
+        bound, logs.sum(axis=0, dtype=np.float64), len(gammas), float(shard["counts"].sum(dtype=np.float64))
+    )
+    return [factorised.word_sums(shard, _factor(logs), words)], passed
 
 
 def _add_prior(alpha: Vector, shard: Arrays) -> tuple[WordSums, None]:

@@ -1,5 +1,6 @@
 """What the fitting loop asks of a way to fit."""
 
+import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from topiccli.models.model import Priors
 from topiccli.models.shards import Prepare, Shards, WordSums
 
-LogRow = dict[str, float | None]
+LogRow = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Method(ABC):
         """How counts become a shard. It is sent to workers, so it carries nothing large."""
 
     @abstractmethod
-    def start(self, shards: Shards) -> None: ...
+    def start(self, shards: Shards) -> list[LogRow]:
+        """Returns the stamped rows of any iterations that belong in the log."""
 
     @abstractmethod
     def advance(self, shards: Shards) -> LogRow:
@@ -68,8 +70,12 @@ class Method(ABC):
     def result(self, shards: Shards) -> Fitted: ...
 
 
+def stamped(row: LogRow) -> LogRow:
+    return row | {"seconds": time.monotonic()}
+
+
 def share_moments(n_dk: NDArray[np.float32], topics: int) -> tuple[WordSums, NDArray[np.float64]]:
-    """Σ_d x xᵀ, where x is a document's shares and then a 1. Rounded shares add exactly, in whatever order BLAS takes."""
+    """Σ_d x xᵀ, where x is a document's shares and then a 1. Rounded shares add exactly, in any order."""
     moments = np.zeros((topics + 1, topics + 1))
     for start in range(0, len(n_dk), 4096):
         counts = n_dk[start : start + 4096, :topics]

@@ -95,8 +95,9 @@ class Model:
             "seen_batches": self.history.batches,
             "waiting_terms": self.history.waiting.rows,
         }
+        arrays |= self.rules.arrays()
         with whole_file(path) as file:
-            np.savez(file, **(arrays | self.rules.arrays()))
+            np.savez(file, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -147,12 +148,10 @@ def _check(model: Model) -> None:
     require(type(model.options["min_df"]) is int and model.options["mean_length"] > 0, "its options are out of range")
     require(0 < topics <= TOPICS and len(set(model.vocabulary)) == terms > 0, "it has no topics, or repeats a term")
     require(model.topic_word.shape == (topics, terms), "topic_word has the wrong shape")
-    for values, size in zip(
-        (model.topic_share, model.topic_mass, priors.alpha, model.term_weights),
-        (topics, topics, topics, terms),
-        strict=True,
-    ):
+    sized: list[tuple[NDArray[Any], int]] = [(model.topic_share, topics), (model.topic_mass, topics)]
+    for values, size in [*sized, (priors.alpha, topics), (model.term_weights, terms)]:
         require(values.shape == (size,) and ((values >= 0) & (values < 1e15)).all(), "a value is out of range")
+    require(model.term_weights.min() >= 1 and type(model.options["seed"]) is int, "a value is out of range")
     moments = model.share_moments
     require(moments.shape == (topics + 1,) * 2 and np.isfinite(moments).all() and moments[-1, -1] > 0, "bad moments")
     require(len(model.history.documents), "it has seen no document")

@@ -23,6 +23,10 @@ class Result(NamedTuple):
     word_sums: list[NDArray[Any]]  # each V × padded K, added over the shards
     details: list[Any]  # something small from each shard, in the shards' order
 
+    def total(self, field: int | None = None) -> Any:
+        """The details, or one field of each, added in order."""
+        return sum(detail if field is None else detail[field] for detail in self.details)
+
 
 WordSums = list[NDArray[np.float32]]
 Prepare = Callable[[Counts, int], Arrays]  # a shard's counts and its number

@@ -12,7 +12,7 @@ import numpy as np
 from topiccli.models.checkpoint import Checkpoint
 from topiccli.models.data import Piece
 from topiccli.models.kernels.compiling import lane_copy, use_threads
-from topiccli.models.method import Fitted, LogRow, Method, Problem
+from topiccli.models.method import Fitted, LogRow, Method, Problem, stamped
 from topiccli.models.model import Priors
 from topiccli.models.shards import Host, Shards
 from topiccli.runtime.arrays import damage_reported, require
@@ -87,9 +87,7 @@ class _Loop:
                     row = method.advance(self._shards)
                     done, total = method.progress()
                     advance(restart + done / total, len(self._methods))
-                    if run.is_logged:
-                        seconds = time.monotonic() - self._started
-                        run.log.append({"restart": restart + 1, "iteration": done, **row, "seconds": seconds})
+                    self._log(method, [stamped(row)])
                     if run.checkpoint and run.checkpoint.is_due():
                         run.checkpoint.save(self._values(restart, method), self._shards)
                 fitted = method.result(self._shards)
@@ -103,7 +101,7 @@ class _Loop:
         checkpoint = self._run.checkpoint
         if not (saved and checkpoint):
             self._shards.prepare(method.preparation(), None)
-            method.start(self._shards)
+            self._log(method, method.start(self._shards))
             return
         self._shards.prepare(method.preparation(), checkpoint.folder)
         with damage_reported(checkpoint.folder, "checkpoint", "Delete it and fit again."):
@@ -120,6 +118,12 @@ class _Loop:
                 priors = Priors(saved["best_alpha"], eta, beta)
                 self._best = Fitted(saved["best_counts"], priors, score, summary, saved["best_moments"])
         note(f"Resumed after iteration {method.progress()[0]:,}.")
+
+    def _log(self, method: Method, rows: list[LogRow]) -> None:
+        log, restart = self._run.log, method.problem.restart + 1
+        for row in rows if self._run.is_logged else ():
+            iteration = 1 + (log[-1]["iteration"] if log and log[-1]["restart"] == restart else 0)
+            log.append({"iteration": iteration, **row, "seconds": row["seconds"] - self._started, "restart": restart})
 
     def _values(self, restart: int, method: Method) -> dict[str, Any]:
         values = {f"state.{name}": value for name, value in vars(method.state).items()}

@@ -7,7 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -33,8 +32,9 @@ class Workers:
                 yield from map(function, chain(first, tasks))
                 return
             self.executor = _process_pool(self.jobs)
+        submit = self.executor.submit
         try:
-            yield from in_order(partial(self.executor.submit, function), chain(first, tasks), 3 * self.jobs)
+            yield from in_order(lambda task: submit(function, task), chain(first, tasks), 3 * self.jobs)
         except BrokenExecutor:
             raise InputError(
                 "A worker process was killed, perhaps for lack of memory. Run it again with fewer --jobs."

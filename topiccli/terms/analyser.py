@@ -20,6 +20,8 @@ from topiccli.terms.word import NEGATED, Word
 Value = TypeVar("Value")
 
 _NOTHING = -4  # a word's code is 4 × its number + 2 if it is a noun + 1 if that noun ends the candidate
+_ACRONYMS = ("IT", "US", "WHO")  # spelled like English function words
+_CODE = re.compile(r"\D\d+")
 _STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[\n。]|.{1,20000}", re.DOTALL)  # bounds MeCab's output
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 
@@ -52,7 +54,7 @@ class Analyser:
     def stream(self, texts: Iterable[str]) -> Stream:
         found, offsets = array("i"), [0]
         for text in texts:
-            for stretch in _STRETCH.findall(text):
+            for stretch in _STRETCH.findall(text) if len(text) > 20000 else (text,):
                 codes = list(map(self._line_codes.__getitem__, output_lines(stretch)))
                 if self._phrase_starts:
                     self._join_phrases(codes)
@@ -90,7 +92,7 @@ class Analyser:
         return self._code(verb) if is_stem else noun_code
 
     def _word_code(self, candidate: str) -> int:
-        run = [self._morphemes[code] for code in re.findall(r"\D\d+", candidate)]
+        run = list(map(self._morphemes.__getitem__, _CODE.findall(candidate)))
         word, plain = read_word(run)
         if word and word.pos not in self._pos and plain:
             word = plain
@@ -102,7 +104,7 @@ class Analyser:
     def _is_wanted(self, word: Word) -> bool:
         return word.pos == "phrase" or (
             word.pos in self._pos
-            and word.key.removesuffix(NEGATED) not in self._stopwords
+            and (word.key.removesuffix(NEGATED) not in self._stopwords or word.spelling in _ACRONYMS)
             and word.spelling not in self._stopwords
             and len(word.spelling) <= TERM_CHARACTERS
             and not _FRAGMENT.fullmatch(word.spelling)

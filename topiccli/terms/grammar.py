@@ -13,11 +13,12 @@ A text is coded as each morpheme's kind followed by its number, so the matching 
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from topiccli.terms.morphemes import Morpheme
 from topiccli.terms.word import NEGATED, Word
 
-_LATIN = "<L>(?:<h>?<LD>|<p><D>){0,60}(?:<l>{1,2}(?!<LD>))?"  # Wi-Fi, AKB48, C++
+_LATIN = "<L>(?:<h>?<LD>|<p><D>)*+(?:<l>{1,2}(?!<LD>))?"  # Wi-Fi, AKB48, C++
 _NOUN = f"<P>{{0,3}}(?:{_LATIN}|<NQCRA>)<ST>{{0,4}}"
 _AUXILIARIES = "(?:<n><o><vb>|<mn>|<e><w>?<vubjg>|<vubg>){0,12}"  # なければならない is two negations
 _NOT = "<w>?(?:<n>|<b><m><n>)"
@@ -28,7 +29,7 @@ _SHAPES = {
     "adjective": f"(?:(?:{_NOUN}|<Vv>)<Y>|<Jj>|<k>(?={_NOT})){_ADJECTIVE_END}",
     "verb": f"<Vvubg>{_AUXILIARIES}",
     "phrase": "<W>",
-    "number": "<DK>(?:<pc>?<DK>){0,60}(?:<L>(?:<D>|<L>){0,9}|<CST><ST>{0,3})?",  # with its counter or unit
+    "number": "<DK>(?:<pc>?<DK>)*+(?:<L>(?:<D>|<L>){0,9}|<CST><ST>{0,3})?",  # with its counter or unit
 }
 
 
@@ -49,8 +50,7 @@ _POS_OF_KIND = {"R": "proper", "A": "adjective", "T": "adjective"}
 
 def read_word(run: Sequence[Morpheme]) -> tuple[Word | None, Word | None]:
     """The word that a candidate spells, and for 回復しない or 静かではない the word without its negation."""
-    match = _SHAPE.fullmatch("".join(f"{morpheme.kind}0" for morpheme in run))
-    shape = match.lastgroup if match else None
+    shape, size, negative_ending = _parse("".join([morpheme.kind for morpheme in run]))
     if shape == "phrase":
         return _joined(run, "phrase"), None
     if shape == "number":
@@ -60,17 +60,24 @@ def read_word(run: Sequence[Morpheme]) -> tuple[Word | None, Word | None]:
         return _joined(run, "noun"), None
     if shape is None:
         return None, None
-    size = 1 if shape == "verb" else next((i for i, m in enumerate(run) if m.kind in _FUNCTION_KINDS), len(run))
-    stem, ending = run[:size], "".join(morpheme.kind for morpheme in run[size:])
-    is_negated = ending.count("n") % 2 == 1
+    stem = run[:size]
     if shape == "noun":
-        return _noun(stem, ending if is_negated else "")
+        return _noun(stem, negative_ending)
     if run[0].kind == "k":
         stem = [Morpheme("J", "", run[0].surface[:-1] + "い", "良い", "形容詞")]
     word = _joined(stem, "phrase" if run[0].is_phrase else shape)
-    if is_negated:
+    if negative_ending:
         word = Word(word.key + NEGATED, _negative(word.spelling, stem[-1].conjugation), word.pos)
     return word, None
+
+
+@lru_cache(maxsize=2**14)
+def _parse(kinds: str) -> tuple[str | None, int, str]:
+    """A candidate's shape, the length of its stem, and the kinds that follow the stem if they negate it."""
+    match = _SHAPE.fullmatch("0".join(kinds) + "0")
+    shape = match.lastgroup if match else None
+    size = 1 if shape == "verb" else next((i for i, kind in enumerate(kinds) if kind in _FUNCTION_KINDS), len(kinds))
+    return shape, size, kinds[size:] if kinds[size:].count("n") % 2 else ""
 
 
 def _noun(stem: Sequence[Morpheme], negative_ending: str) -> tuple[Word | None, Word | None]:
@@ -84,6 +91,8 @@ def _noun(stem: Sequence[Morpheme], negative_ending: str) -> tuple[Word | None, 
 
 
 def _joined(stem: Sequence[Morpheme], pos: str) -> Word:
+    if len(stem) == 1:
+        return Word(stem[0].key, stem[0].base, pos)
     spelling = "".join(morpheme.surface for morpheme in stem[:-1]) + stem[-1].base
     return Word("".join(morpheme.key for morpheme in stem), spelling, pos)
 

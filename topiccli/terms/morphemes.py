@@ -1,6 +1,5 @@
 """MeCab's output lines as morphemes, each of a one-letter kind that the grammar matches on."""
 
-import csv
 import re
 import shlex
 from collections.abc import Callable
@@ -64,11 +63,11 @@ def read_morpheme(line: str) -> Morpheme:
     surface, _, features = line.partition("\t")
     if not features:
         return Morpheme("x", " ", " ", " ")
-    fields = next(csv.reader([features]))
+    fields = features.split(",", 11)  # only signs have a quoted comma among these, and signs go by their surface
     if len(fields) < 11:  # not in the dictionary
-        return Morpheme(_kind(surface, fields, features, ""), surface, surface, surface.casefold())
+        return Morpheme(_kind(surface, fields, ""), surface, surface, surface.casefold())
     lemma, base = fields[7] or surface, fields[10] or surface
-    kind = _kind(surface, fields, features, lemma)
+    kind = _kind(surface, fields, lemma)
     if kind in "RL":  # UniDic's lemma respells and merges names
         key = fold(base)
     elif fields[0] in ("動詞", "形容詞"):  # its lemma merges 撮る with 取る
@@ -78,7 +77,7 @@ def read_morpheme(line: str) -> Morpheme:
     return Morpheme(kind, surface, base, key, fields[4])
 
 
-def _kind(surface: str, fields: list[str], features: str, lemma: str) -> str:
+def _kind(surface: str, fields: list[str], lemma: str) -> str:
     if _LATIN.fullmatch(surface):
         return "L"
     if surface.isdecimal():
@@ -91,9 +90,12 @@ def _kind(surface: str, fields: list[str], features: str, lemma: str) -> str:
         return "k"
     if surface == "だろう":
         return "q"
-    return _KIND_OF_LEMMA.get(fields[0], {}).get(lemma) or next(
-        (kind for tag, kind in _KIND_OF_TAG.items() if features.startswith(tag)), "x"
-    )
+    return _KIND_OF_LEMMA.get(fields[0], {}).get(lemma) or _kind_of_tag(*fields[:3])
+
+
+@cache
+def _kind_of_tag(*levels: str) -> str:
+    return next((kind for tag, kind in _KIND_OF_TAG.items() if ",".join(levels).startswith(tag)), "x")
 
 
 @cache

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from itertools import filterfalse
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,10 @@ class WordTable:
         return number
 
     def numbers(self, words: Iterable[Word]) -> NDArray[np.int32]:
-        return np.fromiter(map(self.number, words), np.int32)
+        words = list(words)
+        for word in filterfalse(self._numbers.__contains__, words):
+            self.number(word)
+        return np.fromiter(map(self._numbers.__getitem__, words), np.int32, len(words))
 
     def key_hashes(self) -> NDArray[np.uint64]:
         if new := self.words[len(self._hashes) :]:
@@ -59,7 +63,7 @@ class Stream:
     def counts(self, columns: int) -> "csr_array[np.float32]":
         from scipy.sparse import csr_array
 
-        parts = self.weights, self.tokens, self.offsets.astype(np.int32)
-        counts = csr_array(parts, shape=(len(self.offsets) - 1, columns), copy=True)
+        parts: Any = self.weights, self.tokens, self.offsets.astype(np.int32)
+        counts: csr_array[np.float32] = csr_array(parts, shape=(len(self.offsets) - 1, columns), copy=True)
         counts.sum_duplicates()
         return counts

@@ -17,6 +17,9 @@ class Histogram(NamedTuple):
     counts: NDArray[np.int64]
     entries: NDArray[np.int64]
 
+    def totals(self, topics: int) -> NDArray[np.float64]:
+        return np.bincount(self.topics, self.counts * self.entries, topics).astype(np.float64)
+
     @classmethod
     def joined(cls, parts: "list[Histogram]") -> "Histogram":
         return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))

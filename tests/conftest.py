@@ -1,0 +1,28 @@
+import pytest
+from running import ARTICLES, PURCHASES, SURVEY, run
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def made(tmp_path_factory):
+    """A corpus or model of the samples by name, made once. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("made")
+    commands = {
+        "corpus": ["tokenize", ARTICLES],
+        "survey.npz": ["fit", "lda", SURVEY, "-k", 4],
+        "purchases.npz": ["fit", "plsa", PURCHASES, "--pairs", "customer,item,quantity", "-k", 4],
+    }
+
+    def make(name):
+        if not (folder / name).exists():
+            kind = name.removesuffix(".npz")
+            size = [] if kind == "hdp" else ["-k", 3]
+            method = ["lda", "--method", "vb"] if kind == "vb" else [kind]
+            run(*(commands.get(name) or ["fit", *method, make("corpus"), *size]), "-o", folder / name)
+        return folder / name
+
+    return make

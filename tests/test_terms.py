@@ -1,0 +1,164 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from running import ARTICLES, refusal, run, write
+
+from topiccli.limits import TERM_CHARACTERS
+from topiccli.terms.analyser import Analyser
+
+ANALYSER = Analyser(default_stopwords=True, phrases=["道の駅"])
+
+
+def terms(text, *options):
+    return run("tokenize", "-", *options, stdin=text).rows[0]["terms"].split()
+
+
+def spellings(text):
+    return [word.spelling for word in ANALYSER.words(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("大阪でホンダの工場を訪ねた。", "大阪 ホンダ 工場 訪ねる"),
+        ("渡辺と渡部が握手した。", "渡辺 渡部 握手"),
+        ("プリンターのゴムを替えて帰った。", "プリンター ゴム 替える 帰る"),
+        ("ｶﾞｽとガス", "ガス ガス"),
+        ("カ\u3099ス", "ガス"),
+        ("ＰＣとpcとPC", "PC PC PC"),
+        ("Blu-rayとC#と3DとPS5とR&D", "Blu-ray C# 3D PS5 R&D"),
+        ("容量は8GBで、重さは120gだ。", "容量 重さ"),
+        ("無関心な住民と未経験の運転手", "無関心 住民 未経験 運転手"),
+        ("図書館の利便性", "図書館 利便性"),
+        ("鈴木氏らがご意見を約20件集めた。", "鈴木 意見 集める"),
+        ("2024 年 3 月に開業", "開業"),
+        ("連絡は info@example.co.jp か www.example.com/a へ郵便で", "連絡 郵便"),
+        ("山と川と海", "山 川 海"),
+        ("鳥 魚\n犬", "鳥 魚 犬"),
+        ("It is a tent for IT", "tent IT"),
+        ("｜旅人《たびびと》が峠［＃改ページ］を越える。", "旅人 峠 越える"),
+        ("彼は《源氏》を読む。", "源氏 読む"),
+        ("眺めが良い。水が欲しい。山へ行く。", "眺め 良い 水 欲しい 山 行く"),
+        ("椅子を並べておく。薪を割ってほしい。", "椅子 並べる 薪 割る"),
+        ("妻が笑い、犬が吠える。", "妻 笑う 犬 吠える"),
+        ("部屋が広くない。", "部屋 広くない"),
+        ("夜は眠れませんでした。", "夜 眠れない"),
+        ("雨が降らず、客が増えていない。", "雨 降らない 客 増えない"),
+        ("味は良くありません。", "味 良くない"),
+        ("景気が回復しない。", "景気 回復しない"),
+        ("宿は静かではない。", "宿 静かではない"),
+        ("宿は静かではないか。", "宿 静か"),
+        ("税を払わなければならない。", "税 払う"),
+        ("ペンが書きにくい。", "ペン 書きにくい"),
+        ("ソニー™の㈱東芝", "ソニー 東芝"),
+        ("冷\u200b蔵庫と葛\U000e0100飾", "冷蔵庫 葛飾"),
+    ],
+)
+def test_sentence(text, expected):
+    assert terms(text, "--encoding", "utf-8") == expected.split()
+
+
+def test_spellings_merge_under_the_commonest():
+    assert terms("りんごとリンゴとリンゴと林檎") == ["リンゴ"] * 4
+    [row] = run("terms", "-", stdin="りんごとリンゴとリンゴ").rows
+    assert row == {"term": "リンゴ", "pos": "noun", "count": "3", "documents": "1", "spellings": "りんご"}
+
+
+def test_verbs_that_share_a_lemma_stay_apart():
+    assert terms("家に帰る。本が返る。") == ["家", "帰る", "本", "返る"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("猫\0犬", ["猫", "犬"]),
+        ("猫\udc80犬", ["猫", "犬"]),
+        ("猫と" + "1," * 150_000 + "と犬", ["猫", "犬"]),
+        ("猫" + " " * 70_000 + "犬", ["猫", "犬"]),
+        ("猫" + "ー" * 30_000 + "。犬", ["猫", "犬"]),
+        ("猫と" + "a" * 30_500 + "と犬", ["猫", "犬"]),
+        ("冷蔵庫を買った。" * 20_000, ["冷蔵庫", "買う"] * 20_000),
+        ("冷蔵庫と" * 20_000, ["冷蔵庫"] * 20_000),
+    ],
+    ids=["nul", "surrogate", "digits", "spaces", "run", "latin", "long", "no stop"],
+)
+def test_the_analysers_traps(text, expected):
+    assert spellings(text) == expected
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.text(st.characters() | st.sampled_from("道の駅ないで非的お3,.-+a《》［＃］、。\n\0\udc80\u3099")))
+def test_any_text_gives_sound_words(text):
+    for word in ANALYSER.words(text):
+        assert word.key and 0 < len(word.spelling) <= TERM_CHARACTERS
+        assert word.spelling.split() == [word.spelling]
+
+
+def test_parts_of_speech():
+    text = "京都で古い寺を巡らないし、予約しない。"
+    assert terms(text, "--pos", "noun") == ["寺", "予約"]
+    assert terms(text, "--pos", "proper,adjective") == ["京都", "古い"]
+    assert "こと" in terms("食べることが好き", "--no-default-stopwords")
+
+
+@pytest.mark.parametrize(
+    "typed", ["子供\n走る\n", "\ufeff# mine\r\n こども ，走った\r\n", "子供　走る", "・子供\n・走る"]
+)
+def test_stopwords_match_any_spelling_and_inflection(typed):
+    assert terms("子どもが公園を走り、犬は走らない。", "--stopwords", write("stop.txt", typed)) == ["公園", "犬"]
+
+
+def test_phrases_match_whole_tokens():
+    keep = write("keep.txt", "道の駅\nnew york\n気になる\n常識\n宇宙旅行\n")
+    output = run("tokenize", "-", "--keep", keep, stdin="道の駅と北海道の駅。New Yorkが気にならない。非常識。")
+    assert output.rows[0]["terms"] == "道の駅 北海道 駅 new_york 気にならない 非常識"
+    assert "Never matched, from --keep: 常識, 宇宙旅行." in output.notes
+
+
+@pytest.mark.parametrize(
+    "typed", ["スマホ,スマートフォン,携帯", "スマホ：スマートフォン　携帯", "携帯、スマートフォン → スマホ"]
+)
+def test_synonyms(typed):
+    assert terms("スマートフォンと携帯と机", "--synonyms", write("same.txt", typed)) == ["スマホ", "スマホ", "机"]
+
+
+def test_compounds_are_learned_but_never_across_a_space():
+    things = ["机", "椅子", "時計", "鞄", "靴", "傘"]
+    lines = "\n".join(f"人工知能が{thing}と花と鳥を選ぶ。野菜 果物" for thing in things)
+    found = run("terms", "-", "--split", "line", "--compounds", stdin=lines)
+    assert found.by("term", "parts") == {"人工知能": "人工+知能"}
+    assert "人工" in run("terms", "-", "--split", "line", "--no-compounds", stdin=lines).column("term")
+
+
+def test_boilerplate_is_learned_once_and_copies_count_once():
+    for number, thing in enumerate(["机", "椅子", "時計", "鞄", "靴", "傘"]):
+        write(f"in/{number}.txt", f"{thing}を買った。\n\n無断転載を禁じます。\n")
+        write(f"in/copy{number}.txt", f"https://example.com/{number}\n猫を飼う。\n犬も飼う。\n")
+    found = run("terms", "in")
+    assert {"猫", "机"} <= set(found.column("term")) and "転載" not in found.text
+    assert "1 boilerplate line" in found.notes
+    assert "転載" not in run("terms", "in", "--split", "paragraph").text
+    assert "転載" in run("terms", "in", "--keep-boilerplate").text
+
+    run("fit", "lda", "in", "-k", 2, "--min-df", 1, "--max-df", 1, "-o", "model.npz")
+    for number in range(6):
+        write(f"new/{number}.txt", f"猫を飼う。\n{number}番の傘。\n無断転載を禁じます。")
+    assigned = run("assign", "model.npz", "new")
+    assert set(assigned.column("tokens")) == {"3"} and "did not know 0.0%" in assigned.notes
+
+
+def test_table_cells_are_never_boilerplate():
+    rows = "".join(f'"{thing}が高い。\n売上が落ちた。"\n' for thing in "米肉魚塩油酢")
+    assert run("terms", write("a.csv", "answer\n" + rows)).by("term", "count")["売上"] == "6"
+
+
+def test_a_term_in_context():
+    rows = run("terms", ARTICLES, "--context", "寝袋", "--top", 5).rows
+    assert len(rows) == 5 and all(row["term"] == "寝袋" and row["before"] + row["after"] for row in rows)
+    assert "is not a term" in refusal("terms", ARTICLES, "--context", "量子力学")
+
+
+def test_given_terms_are_unfiltered():
+    assert terms("の  ＡＢ 3 の", "--pretokenized") == ["の", "ＡＢ", "3", "の"]
+    assert terms("whole milk , tea", "--pretokenized", "--separator", ",") == ["whole_milk", "tea"]
+    assert "limit of 200" in refusal("tokenize", "-", "--pretokenized", stdin="x" * 201)

@@ -1,0 +1,140 @@
+"""Tempered EM at a given β: P(z | d, w) ∝ P(z) [P(w | z) P(d | z)]^β."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from topiccli.models import factorised
+from topiccli.models.dirichlet import Vector
+from topiccli.models.kernels.compiling import Floats, lane_copy, lane_empty
+from topiccli.models.kernels.counting import column_sums
+from topiccli.models.kernels.mixture import temper
+from topiccli.models.method import Fitted, LogRow, Method
+from topiccli.models.model import Priors
+from topiccli.models.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.runtime.arrays import Arrays
+
+INTERVAL = 5  # iterations between looks at the likelihood
+# The fit has converged when an iteration gains less than either of these, in nats.
+DOCUMENT_TOLERANCE, TOKEN_TOLERANCE = 3e-3, 1e-5
+FEWEST_ITERATIONS, MOST_ITERATIONS = 30, 1000
+SETTLING_STEPS = 6  # of the documents alone, when the topics are already good
+
+
+@dataclass
+class EmState:
+    word_sums: Floats  # n_wz, without the base
+    document_totals: Vector  # Σ_d n_dz
+    length_entropy: float  # the mean log P(d) of a token, which turns P(d, w) into P(w | d)
+    tolerance: float  # nats a token an iteration
+    beta: float
+    last_iteration: int
+    iteration: int = 0
+    likelihood: float = -math.inf  # at the last look
+    held_out: float | None = None  # the score by which β was chosen
+
+
+class Passed(NamedTuple):
+    document_totals: Vector
+    log_likelihood: float
+
+
+class Em(Method):
+    state: EmState
+    state_type = EmState
+
+    def preparation(self) -> Prepare:
+        return partial(factorised.prepare, self.problem.topics)
+
+    def start(self, shards: Shards) -> list[LogRow]:
+        self.start_from(shards, None, self.problem.beta or 1.0)
+        return []
+
+    def start_from(self, shards: Shards, word_sums: Floats | None, beta: float) -> None:
+        problem = self.problem
+        term_counts, documents, entropy = map(shards.run(factorised.shard_totals).total, range(3))
+        tokens = float(term_counts.sum())
+        is_informed = word_sums is not None or problem.continues
+        if word_sums is None:
+            word_sums = factorised.first_word_sums(problem, shards, term_counts)
+        shares = column_sums(word_sums)[: problem.topics]
+        self.state = EmState(
+            word_sums,
+            document_totals=shares / shares.sum() * tokens,
+            length_entropy=entropy / tokens - math.log(tokens),
+            tolerance=max(TOKEN_TOLERANCE, DOCUMENT_TOLERANCE * documents / max(tokens, 10 * documents)),
+            beta=beta,
+            last_iteration=problem.iterations or MOST_ITERATIONS,
+        )
+        if is_informed:
+            shards.run(partial(_settle_documents, self.word_factor(beta), beta))
+
+    def advance(self, shards: Shards) -> LogRow:
+        state, problem = self.state, self.problem
+        state.iteration += 1
+        is_look = state.iteration % INTERVAL == 0 or state.iteration == state.last_iteration
+        likelihood = self.iterate(shards, is_look or problem.is_logged)
+        if is_look:
+            gain, state.likelihood = (likelihood - state.likelihood) / INTERVAL, likelihood
+            if gain < state.tolerance and not problem.iterations and state.iteration >= FEWEST_ITERATIONS:
+                state.last_iteration = state.iteration
+        return {"log_likelihood": likelihood, "beta": state.beta}
+
+    def iterate(self, shards: Shards, is_measured: bool = False) -> float:
+        """Returns the tempered log likelihood a token of the parameters as they came, or NaN unless it is measured."""
+        state = self.state
+        passed = shards.run(partial(iterate_shard, self.word_factor(state.beta), state.beta, is_measured))
+        state.word_sums = as_lanes(passed.word_sums[0])
+        state.document_totals = passed.total(0)[: self.problem.topics]
+        joint = passed.total(1) / state.document_totals.sum()
+        return float(joint - state.beta * state.length_entropy)
+
+    def word_factor(self, beta: float) -> Floats:
+        """P(z) [P(w | z) / Σ_d n_dz]^β, by which a document's n_dz^β is multiplied."""
+        state, base, topics = self.state, self.problem.base, self.problem.topics
+        sums = state.word_sums if base is None else state.word_sums + base
+        totals = column_sums(sums)[:topics]
+        documents = state.document_totals + (0 if base is None else column_sums(base)[:topics])
+        factor = lane_empty(*sums.shape)
+        temper(sums, np.float32(beta), lane_copy(totals / totals.sum() / (totals * documents) ** beta), factor)
+        return factor
+
+    def progress(self) -> tuple[int, int]:
+        state = self.state
+        is_open = not self.problem.iterations and state.last_iteration == MOST_ITERATIONS
+        guess = min(MOST_ITERATIONS, max(150, state.iteration * 5 // 4))
+        return state.iteration, guess if is_open else state.last_iteration
+
+    def result(self, shards: Shards) -> Fitted:
+        state, topics = self.state, self.problem.topics
+        # Likelihoods at different values of β cannot be compared.
+        score = state.likelihood if state.held_out is None else state.held_out
+        summary = f"{state.iteration:,} iterations, β = {state.beta:.3g}"
+        priors = Priors(np.zeros(topics), beta=state.beta)
+        return Fitted(state.word_sums[:, :topics], priors, score, summary, factorised.moments(shards, topics))
+
+
+def iterate_shard(words: Floats, beta: float, is_measured: bool, shard: Arrays) -> tuple[WordSums, Passed]:
+    """The words' sums use the documents' new sums, which costs nothing and converges sooner."""
+    words = as_lanes(words)
+    dots = factorised.update_documents(shard, _document_factor(shard, beta), words)
+    likelihood = factorised.sum_of_logs(shard["counts"], dots) if is_measured else math.nan
+    sums = factorised.word_sums(shard, _document_factor(shard, beta), words)
+    return [sums], Passed(column_sums(shard[STATE]), likelihood)
+
+
+def _settle_documents(words: Floats, beta: float, shard: Arrays) -> tuple[WordSums, None]:
+    for _ in range(SETTLING_STEPS):
+        factorised.update_documents(shard, _document_factor(shard, beta), as_lanes(words))
+    return [], None
+
+
+def _document_factor(shard: Arrays, beta: float) -> Floats:
+    sums = shard[STATE]
+    if CACHE not in shard:
+        shard[CACHE] = lane_empty(*sums.shape)
+    temper(sums, np.float32(beta), lane_copy(np.ones(sums.shape[1])), shard[CACHE])
+    return shard[CACHE]
