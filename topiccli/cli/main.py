@@ -1,5 +1,6 @@
 """The command group, and how every command ends."""
 
+import atexit
 import gc
 import os
 import signal
@@ -11,6 +12,7 @@ import click
 from topiccli import __version__
 from topiccli.errors import InputError
 from topiccli.output.messages import say
+from topiccli.runtime.processes import collect_rarely
 
 SECTIONS = {
     "Prepare": ["tokenize", "terms"],
@@ -75,9 +77,10 @@ def topiccli() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # importing numba and reading documents make many objects and few cycles
+    collect_rarely()
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that scratch files are removed
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="replace", **({} if stream.isatty() else {"encoding": "utf-8"}))
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second collecting numba's objects as it ends
     topiccli(prog_name="topiccli")

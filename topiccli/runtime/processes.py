@@ -1,5 +1,6 @@
 """An ordered, lazy map over worker processes."""
 
+import gc
 import os
 import signal
 import threading
@@ -65,6 +66,11 @@ def local_workers(jobs: int) -> Iterator[Workers]:
         workers.close()
 
 
+def collect_rarely() -> None:
+    """Importing numba and reading documents make many objects and few cycles."""
+    gc.set_threshold(1_000_000)
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -86,4 +92,5 @@ def _follow_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
     threading.Thread(target=wait, daemon=True).start()

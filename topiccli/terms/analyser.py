@@ -98,7 +98,7 @@ class Analyser:
             word = plain
         if not word or not self._is_wanted(word):
             return _NOTHING
-        is_noun = word.pos in ("noun", "proper")
+        is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
         return 4 * self.table.number(word) + 2 * is_noun + (is_noun and run[-1].kind.isupper())
 
     def _is_wanted(self, word: Word) -> bool:

@@ -1,0 +1,114 @@
+"""topiccli beside its peers, by the referee's timing rule and scores.
+
+Seeds run from 1 to --seeds on both sides, and quality is their mean. Only the last seed is timed, side by side;
+a peer's model for an earlier seed is reused if the scratch folder has it.
+"""
+
+import json
+import os
+import sys
+from pathlib import Path
+from statistics import mean
+
+from measuring import arguments, measure, row, topiccli
+
+PEERS = {"tomotopy": 1000, "mallet": 1000, "bigartm": 30, "enstop": 100, "sklearn": 30}
+OURS = {
+    "lda": ["lda"],
+    "lda, 400 sweeps": ["lda", "--iterations", 400],
+    "lda, 700 sweeps": ["lda", "--iterations", 700],
+    "plsa": ["plsa"],
+    "lda vb": ["lda", "--method", "vb"],
+}
+CASES = {
+    "livedoor-50": ["lda", "tomotopy", "mallet", "lda, 400 sweeps", "plsa", "bigartm", "enstop", "lda vb", "sklearn"],
+    "economy-watchers-30": ["lda", "mallet", "tomotopy", "lda, 700 sweeps", "plsa", "bigartm", "enstop"],
+    "livedoor-200": ["lda", "mallet", "tomotopy", "lda, 400 sweeps"],
+}
+
+
+def fit(options, tool, name, topics, seed):
+    """The model, with its seconds and megabytes if it was fitted now."""
+    model = options.work / f"{tool}-{name}-{topics}-{seed}.npz"
+    if tool in OURS:
+        every_term = ["--min-df", 1, "--max-df", 1, "--jobs", 2]
+        run = topiccli(
+            "fit", *OURS[tool], options.work / f"{name}.corpus", "-k", topics, *every_term, "--seed", seed, "-o", model
+        )
+        return model, run.seconds, run.megabytes
+    if model.exists() and seed < options.seeds:
+        return model, None, None
+    command = [
+        python_of(options, tool),
+        options.data / "referee/peer.py",
+        tool,
+        options.work / name,
+        topics,
+        PEERS[tool],
+        model,
+    ]
+    run = measure(command, env=os.environ | {"SEED": str(seed)})
+    return model, float(run.output.split()[-1]), run.megabytes
+
+
+def python_of(options, tool):
+    own = options.environments / tool / "bin/python"
+    return own if own.exists() else options.environments / "peers/bin/python"
+
+
+def compare(options, case):
+    name, topics = case.rsplit("-", 1)
+    split, referee = options.work / name, options.data / "referee"
+    if not split.exists():
+        measure([sys.executable, referee / "prepare.py", name, split])
+    topiccli("tokenize", split / "train.txt", "--pretokenized", "--split", "line", "-o", f"{split}.corpus")
+    topiccli("fit", "lda", f"{split}.corpus", "-k", 2, "--iterations", 1, "-o", options.work / "compiled.npz")
+    for tool in CASES[case]:
+        if tool not in options.skip:
+            fits = [fit(options, tool, name, topics, seed) for seed in range(1, options.seeds + 1)]
+            yield {"case": case, "tool": tool, "seconds": fits[-1][1], "megabytes": fits[-1][2]} | scores(
+                options, split, fits
+            )
+
+
+def scores(options, split, fits):
+    scored = measure([sys.executable, options.data / "referee/score.py", split, *(model for model, *_ in fits)])
+    each = list(map(json.loads, scored.output.splitlines()))
+    return {name: mean(one[name] for one in each) for name in ("perplexity", "npmi", "diversity")}
+
+
+def plot(results, path):
+    from matplotlib import pyplot, ticker
+
+    figure, panels = pyplot.subplots(1, len(CASES), figsize=(12, 3.8), layout="constrained")
+    for case, panel in zip(CASES, panels, strict=True):
+        for result in (each for each in results if each["case"] == case):
+            is_ours, point = result["tool"] in OURS, (result["seconds"], result["perplexity"])
+            panel.plot(*point, "o", color="#c0392b" if is_ours else "#555")
+            panel.annotate(result["tool"], point, xytext=(4, 4), textcoords="offset points", fontsize=8)
+        panel.set(title=case, xscale="log", xlim=(1, 500), xlabel="seconds (topiccli in red)", ylabel="perplexity")
+        panel.xaxis.set_major_formatter(ticker.ScalarFormatter())
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("environments", type=Path, help="holds the virtual environments peers, bigartm and enstop")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--cases", nargs="+", default=list(CASES), choices=CASES)
+    parser.add_argument("--skip", nargs="+", default=[], help="tools to leave out")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    results = []
+    for case in options.cases:
+        for result in compare(options, case):
+            results.append(result)
+            row(*result.values())
+    plot(results, options.work / "quality-against-time.png")
+    if "infer" not in options.skip:
+        print(
+            measure(
+                [python_of(options, "tomotopy"), Path(__file__).with_name("infer.py"), options.work, sys.executable]
+            ).output
+        )

@@ -1,0 +1,51 @@
+"""Write commands.md from the command line's own help."""
+
+from pathlib import Path
+
+import click
+
+from topiccli.cli import options
+from topiccli.cli.main import topiccli
+
+SHARED = {"Reading INPUT": options.takes_input(), "Making terms": options.makes_terms}
+
+
+def records(command, context):
+    return [
+        record
+        for option in command.params
+        if isinstance(option, click.Option) and (record := option.get_help_record(context))
+    ]
+
+
+def table(rows):
+    cells = ((name.replace("|", r"\|"), text.replace("|", r"\|")) for name, text in rows)
+    return "| Option | Meaning |\n| --- | --- |\n" + "".join(f"| `{name}` | {text} |\n" for name, text in cells)
+
+
+def sections(command, context, shared):
+    if isinstance(command, click.Group):
+        for name in command.list_commands(context):
+            inner = command.get_command(context, name)
+            yield from sections(inner, click.Context(inner, context, name), shared)
+        return
+    text, _, example = click.formatting.wrap_text(command.help, 999, preserve_paragraphs=True).partition("Example:")
+    own = records(command, context)
+    groups = [title for title, rows in shared.items() if rows[0] in own]
+    own = [row for row in own if not any(row in shared[title] for title in groups)]
+    usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
+    lines = "\n".join(line.strip() for line in example.strip().splitlines())
+    text = "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
+    also = f"\nIt also takes the options for {' and '.join(f'[{t}](#{t.lower().replace(chr(32), chr(45))})' for t in groups)}.\n"
+    yield f"## {context.command_path.partition(' ')[2]}\n\n`{usage}`\n\n{text}\n\n```\n{lines}\n```\n\n{table(own)}{also * bool(groups)}"
+
+
+def reference():
+    context = click.Context(topiccli, info_name="topiccli")
+    shared = {title: records(click.command("shared")(add(lambda: None)), context) for title, add in SHARED.items()}
+    parts = [*sections(topiccli, context, shared), *(f"## {title}\n\n{table(rows)}" for title, rows in shared.items())]
+    return "\n".join(["# Commands\n\nWritten by `python docs/write_commands.py` from `--help`.\n", *parts])
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("commands.md").write_text(reference(), "utf-8", newline="\n")
