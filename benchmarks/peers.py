@@ -100,12 +100,14 @@ if __name__ == "__main__":
     parser.add_argument("--skip", nargs="+", default=[], help="tools to leave out")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    results = []
+    saved = options.work / "results.json"  # so that cases can be run one at a time
+    results = json.loads(saved.read_text()) if saved.exists() else {}
     for case in options.cases:
         for result in compare(options, case):
-            results.append(result)
+            results[f"{case} {result['tool']}"] = result
+            saved.write_text(json.dumps(results))
             row(*result.values())
-    plot(results, options.work / "quality-against-time.png")
+    plot(results.values(), options.work / "quality-against-time.png")
     if "infer" not in options.skip:
         print(
             measure(

@@ -218,7 +218,11 @@ def test_periods():
 def test_similar_documents_agree_with_all_pairs(made, monkeypatch):
     monkeypatch.setattr("topiccli.analysis.neighbours.BLOCK_SCORES", 1)
     roots = np.sqrt(shares_matrix(run("assign", made("lda.npz"), ARTICLES)))
-    expected = (roots @ roots.T - 2 * np.eye(60)).max(axis=1)
+    arrays, corpus = np.load(made("lda.npz")), run("tokenize", made("corpus")).column("terms", str.split)
+    counts = np.array([[terms.count(term) for term in arrays["vocabulary"].tolist()] for terms in corpus])
+    weighted = np.log2(1 + counts) * -np.log(arrays["topic_share"] @ arrays["topic_word"])
+    weighted /= np.linalg.norm(weighted, axis=1, keepdims=True)
+    expected = ((roots @ roots.T + weighted @ weighted.T) / 2 - np.eye(60)).max(axis=1)
     output = run("similar", made("lda.npz"), ARTICLES, "--top", 1)
     np.testing.assert_allclose(output.column("score", float), expected, atol=1e-4)
     assert all(row["id"] != row["match"] for row in output.rows)

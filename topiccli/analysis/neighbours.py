@@ -1,15 +1,17 @@
 """The nearest documents or terms, a block of rows at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from topiccli.analysis.ranking import settled_topics_of_terms, top_of
 from topiccli.analysis.table import Table
 from topiccli.corpus.inputs import Batch
 from topiccli.errors import InputError
+from topiccli.models.data import Weighting
 from topiccli.models.inference import Scored, read_known, score
 from topiccli.models.model import Model
 from topiccli.runtime.progress import task
@@ -19,6 +21,7 @@ from topiccli.terms.normalize import fold
 from topiccli.terms.tokenizer import tokenize
 
 BLOCK_SCORES = 2**21
+SHORTLIST = 20  # documents that are near in topics, and are then compared by their terms too
 COLUMNS = ["id", "rank", "match", "score"]
 
 
@@ -27,6 +30,7 @@ class Points(NamedTuple):
 
     names: list[str]
     vectors: NDArray[np.float32]
+    terms: Any = None  # for documents, a sparse matrix
 
 
 def document_table(
@@ -37,7 +41,7 @@ def document_table(
     if missing := [name for name in ids if name not in places]:
         raise InputError(f"No document has the id {missing[0]}. The ids look like {points.names[0]}.")
     own = [places[name] for name in ids] if ids or texts else list(places.values())
-    names, vectors = [points.names[place] for place in own], points.vectors[own]
+    names, vectors, terms = [points.names[place] for place in own], points.vectors[own], points.terms[own]
     if texts:
         documents = [Document(text, text, {}, is_cell=True) for text in texts]
         known = read_known(model, [Batch(documents, *tokenize(documents, model.rules))], is_summarised=False)
@@ -45,7 +49,8 @@ def document_table(
         if not asked.vectors.any(axis=1).all():
             raise InputError(f"The model knows no word of --text {texts[int(asked.vectors.any(axis=1).argmin())]}.")
         names, vectors, own = names + asked.names, np.vstack([vectors, asked.vectors]), own + [-1] * len(texts)
-    return Table(COLUMNS, _nearest(Points(names, vectors), own, points, top))
+        terms = sparse.vstack([terms, asked.terms], format="csr")
+    return Table(COLUMNS, _nearest(Points(names, vectors, terms), own, points, top))
 
 
 def term_table(model: Model, entries: Sequence[str], top: int | None) -> Table:
@@ -62,26 +67,35 @@ def ranked_rows(asked: str, names: Sequence[str], best: list[int], scores: list[
 
 
 def _nearest(asked: Points, own: list[int], among: Points, top: int | None) -> Iterator[list[Cell]]:
-    empty, size = np.flatnonzero(~among.vectors.any(axis=1)), max(16, BLOCK_SCORES // len(among.names))
+    empty, size = np.flatnonzero(~among.vectors.any(axis=1)), min(max(16, BLOCK_SCORES // len(among.names)), 256)
+    size = size if top else 1  # every pair's terms are compared
     with task("Comparing") as advance:
         for start in range(0, len(own), size):
             block, selves = asked.vectors[start : start + size], np.array(own[start : start + size])
             scores = block @ among.vectors.T
             scores[:, empty] = scores[~block.any(axis=1)] = -np.inf
             scores[selves >= 0, selves[selves >= 0]] = -np.inf
-            best = top_of(scores, top)
-            values = np.take_along_axis(scores, best, 1).clip(max=1).tolist()
+            best = top_of(scores, top and max(top, SHORTLIST))
+            scores = np.take_along_axis(scores, best, 1)
+            if among.terms is not None:
+                mine = asked.terms[start + np.arange(best.size) // best.shape[1]]
+                scores = (scores + mine.multiply(among.terms[best.ravel()]).sum(axis=1).reshape(best.shape)) / 2
+            order = top_of(scores, top)
+            best, values = np.take_along_axis(best, order, 1), np.take_along_axis(scores, order, 1).clip(max=1).tolist()
             for name, places, its in zip(asked.names[start : start + size], best.tolist(), values, strict=True):
                 yield from ranked_rows(name, among.names, places, its)
             advance(start + size, len(own))
 
 
 def _documents(model: Model, scored: Iterable[Scored]) -> Points:
-    names, vectors = [], []
+    names, vectors, terms = [], [], []
+    is_weighted = model.kind in ("lsa", "nmf")
+    rarity = None if is_weighted else (1e-3 - np.log(model.term_probability() + 1e-30)).astype(np.float32)
     for some in scored:
         names += [document.id for document in some.documents]
         vectors.append(_unit(model, some.shares))
-    return Points(names, np.concatenate(vectors))
+        terms.append(some.counts if is_weighted else Weighting("log", rarity).apply(some.counts))
+    return Points(names, np.concatenate(vectors), sparse.vstack(terms, format="csr"))
 
 
 def _unit(model: Model, rows: NDArray[np.float64]) -> NDArray[np.float32]:

@@ -10,8 +10,9 @@ from topiccli.models.kernels.compiling import Floats, lane_zeros
 from topiccli.models.options import FitOptions
 from topiccli.terms.matching import Entries
 
-# A topic's seeds together weigh this share of an average topic, and each at least as much as it has in the corpus.
-SEED_SHARE = 0.3
+# A topic's seeds together weigh this share of an average topic, and each at least half of its own count.
+# Much more would crowd the topic's other terms out.
+SEED_SHARE = 0.02
 
 
 def seed_entries(groups: tuple[tuple[str, ...], ...]) -> list[str]:
@@ -31,6 +32,6 @@ def seed_counts(corpus: Corpus, columns: NDArray[np.int32], terms: int, options:
                 f"None of the seed words for {group[0]} is a term of the input. See `topiccli terms`, "
                 "and list a phrase in --keep to hold it together."
             )
-        scale = max(1, SEED_SHARE * frequency.sum() / options.topics / frequency[found].sum())
+        scale = max(0.5, SEED_SHARE * frequency.sum() / options.topics / frequency[found].sum())
         counts[columns[found], topic] = np.ceil(scale * frequency[found])
     return counts
