@@ -51,9 +51,8 @@ if __name__ == "__main__":
     seconds = time.perf_counter() - started
     topics = np.array([peer.get_topic_word_dist(k) for k in range(50)])
     shares = np.array(peer.infer([peer.make_doc(terms) for terms in test], workers=2)[0])
-    print(
-        f"infer: {seconds:.2f} s, distance {distance(shares, reference(test, topics, peer.used_vocabs, peer.alpha)):.4f}"
-    )
+    exact = reference(test, topics, peer.used_vocabs, peer.alpha)
+    print(f"infer: {seconds:.2f} s, distance {distance(shares, exact):.4f}")
 
     path = work / "lda-livedoor-50-1.npz"
     assign, model, started = [python, "-m", "topiccli", "assign", path, "-q"], np.load(path), time.perf_counter()
@@ -62,6 +61,5 @@ if __name__ == "__main__":
     lines = subprocess.run([*assign, "-", "--split", "line"], input=text, text=True, capture_output=True).stdout
     shares = np.array([line.split("\t")[4:] for line in lines.splitlines()[1:]], float)
     alpha = np.array(json.loads(str(model["settings"]))["priors"]["alpha"])
-    print(
-        f"assign: {seconds:.2f} s, distance {distance(shares, reference(test, model['topic_word'], model['vocabulary'], alpha)):.4f}"
-    )
+    exact = reference(test, model["topic_word"], model["vocabulary"], alpha)
+    print(f"assign: {seconds:.2f} s, distance {distance(shares, exact):.4f}")

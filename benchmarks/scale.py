@@ -3,6 +3,8 @@
 import csv
 
 import numpy as np
+import psutil
+from distributed import LocalCluster
 from measuring import arguments, row, topiccli
 
 TERMS, TOPICS, LENGTH, BLOCK = 100_000, 100, 100, 10_000
@@ -22,6 +24,30 @@ def write_documents(path, documents):
             file.writelines(line.tobytes() + b"\n" for line in spelled[orders[topics, ranks]])
 
 
+def megabytes_a_pass(corpus, model):
+    """On loopback, with two workers: the difference between a fit of one pass and a fit of four."""
+    sent = []
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        fit = [
+            "fit",
+            "plsa",
+            corpus,
+            "-k",
+            TOPICS,
+            "--beta",
+            1,
+            "--min-df",
+            1,
+            "--scheduler",
+            cluster.scheduler_address,
+        ]
+        for passes in (1, 4):
+            before = psutil.net_io_counters().bytes_sent
+            topiccli(*fit, "--iterations", passes, "-o", model)
+            sent.append(psutil.net_io_counters().bytes_sent - before)
+    return (sent[1] - sent[0]) / 3 / 2 / 1e6
+
+
 if __name__ == "__main__":
     parser = arguments(__doc__, needs_data=False)
     parser.add_argument("--iterations", type=int, default=10)
@@ -32,6 +58,8 @@ if __name__ == "__main__":
         write_documents(text, documents)
         run = topiccli("tokenize", text, "--pretokenized", "--split", "line", "-o", corpus)
         row(documents, "tokenize", run.seconds, run.megabytes)
+        if documents == 100_000:
+            row("megabytes a pass and worker", megabytes_a_pass(corpus, model))
         for kind in ("lda", "plsa"):
             run = topiccli(
                 "fit",

@@ -6,7 +6,11 @@ from collections import Counter, defaultdict
 
 from measuring import ARTICLE_OPTIONS, arguments, row, topiccli, unpack
 
-SEEDS = "映画: 映画, 監督, 公開, 主演\nスポーツ: 選手, 試合, 野球, サッカー\nスマホ: Android, NTTドコモ, スマートフォン, 端末\n"
+SEEDS = """
+映画: 映画, 監督, 公開, 主演
+スポーツ: 選手, 試合, 野球, サッカー
+スマホ: Android, NTTドコモ, スマートフォン, 端末
+"""
 SEEDED = {"映画": "movie-enter", "スポーツ": "sports-watch", "スマホ": "smax"}
 
 

@@ -36,8 +36,10 @@ def sections(command, context, shared):
     usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
     lines = "\n".join(line.strip() for line in example.strip().splitlines())
     text = "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
-    also = f"\nIt also takes the options for {' and '.join(f'[{t}](#{t.lower().replace(chr(32), chr(45))})' for t in groups)}.\n"
-    yield f"## {context.command_path.partition(' ')[2]}\n\n`{usage}`\n\n{text}\n\n```\n{lines}\n```\n\n{table(own)}{also * bool(groups)}"
+    links = " and ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in groups)
+    also = f"\nIt also takes the options for {links}.\n" if groups else ""
+    name = context.command_path.partition(" ")[2]
+    yield f"## {name}\n\n`{usage}`\n\n{text}\n\n```\n{lines}\n```\n\n{table(own)}{also}"
 
 
 def reference():

@@ -3,7 +3,6 @@ import os
 import pytest
 from running import ARTICLES, PURCHASES, SURVEY, run
 
-
 os.environ.setdefault(
     "OMP_WAIT_POLICY", "passive"
 )  # tests run side by side, where spinning threads only get in the way

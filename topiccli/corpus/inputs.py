@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from topiccli.corpus.building import build_corpus, in_shards, note_unmatched
 from topiccli.corpus.metadata import Metadata
-from topiccli.corpus.store import Corpus, is_corpus
+from topiccli.corpus.store import Corpus, checked, is_corpus
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.errors import InputError
-from topiccli.runtime.arrays import damage_reported, require
+from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.processes import Workers
@@ -156,7 +156,7 @@ def corpus_batches(corpus: Corpus) -> Iterator[Batch]:
     with task("Reading the corpus") as advance:
         for shard in corpus.shards:
             batch = Batch(shard.documents(), shard.stream(len(words)), words)
-            with damage_reported(corpus.folder, "corpus", "Make it again with topiccli tokenize."):
+            with checked(corpus.folder):
                 require(len(batch.documents) == len(batch.stream.offsets) - 1, "its text and words do not match")
             yield batch
             advance(shard.number + 1, len(corpus.shard_sizes))

@@ -40,7 +40,7 @@ class Shard:
         return self.folder / part / f"{self.number:06}.{'json' if part == 'text' else 'npz'}"
 
     def documents(self) -> list[Document]:
-        with _checked(self.path("text")):
+        with checked(self.path("text")):
             documents = [Document(*fields) for fields in json.loads(self.path("text").read_bytes())]
             for name, text, metadata, _, counts in documents:
                 require(all(isinstance(each, str) for each in (name, text, *metadata.values())), "bad text")
@@ -48,7 +48,7 @@ class Shard:
             return documents
 
     def stream(self, words: int) -> Stream:
-        with _checked(self.path("words")):
+        with checked(self.path("words")):
             arrays = read_arrays(self.path("words"))
             tokens, offsets = arrays["tokens"], arrays["offsets"]
             weights = arrays.get("weights", np.ones(len(tokens), np.float32))
@@ -59,7 +59,7 @@ class Shard:
     def counts(self, terms: int) -> "csr_array[np.float32]":
         from scipy.sparse import csr_array
 
-        with _checked(self.path("counts")):
+        with checked(self.path("counts")):
             arrays = read_arrays(self.path("counts"))
             parts = arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"]
             _check_rows(*parts, terms)
@@ -146,7 +146,7 @@ class Corpus:
 
     @classmethod
     def open(cls, folder: Path) -> "Corpus":
-        with _checked(folder):
+        with checked(folder):
             manifest = json.loads((folder / MANIFEST).read_bytes())
             check_version(folder, manifest["format_version"], FORMAT_VERSION)
             arrays, lists = read_arrays(folder / "index.npz"), json.loads((folder / "words.json").read_bytes())
@@ -189,7 +189,7 @@ def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[An
     require(values.shape == indices.shape and np.isfinite(values).all() and (values > 0).all(), "bad counts")
 
 
-def _checked(name: Path) -> AbstractContextManager[None]:
+def checked(name: Path) -> AbstractContextManager[None]:
     return damage_reported(name, "corpus", "Make it again with topiccli tokenize.")
 
 

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from topiccli.corpus.store import Corpus, Shard
+from topiccli.corpus.store import Corpus, Shard, checked
 from topiccli.errors import InputError
+from topiccli.runtime.arrays import require
 
 Counts: TypeAlias = "sparse.csr_array[np.float32]"
 
@@ -60,8 +61,8 @@ class Piece:
         parts = []
         for shard, used in self.sources:
             counts = shard.counts(len(self.columns))
-            if counts.shape[0] != len(used):
-                raise InputError(f"{shard.folder} is damaged. Make it again with topiccli tokenize.")
+            with checked(shard.folder):
+                require(counts.shape[0] == len(used), "a shard has the wrong size")
             parts.append(counts if used.all() else counts[used])
         counts = sparse.vstack(parts, format="csr")
         known = self.columns[counts.indices] >= 0

@@ -13,27 +13,17 @@ from topiccli import __version__
 from topiccli.corpus.pruning import prune
 from topiccli.corpus.store import Corpus
 from topiccli.errors import InputError
-from topiccli.limits import check_memory
+from topiccli.limits import TOKENS, check_memory
 from topiccli.models.data import Piece, cut_into_pieces, weighting_of
 from topiccli.models.kernels.compiling import padded_width
 from topiccli.models.method import Method, Problem
 from topiccli.models.model import History, Model
-from topiccli.models.options import FitOptions
+from topiccli.models.options import METHODS, FitOptions
 from topiccli.models.seeds import seed_counts, seed_entries
 from topiccli.models.training import Run, train
 from topiccli.runtime.progress import counted, note
 from topiccli.terms.tally import Tally
 from topiccli.terms.word import stable_hash
-
-# Module and class by kind and method, imported when chosen.
-METHODS = {
-    ("plsa", None): ("plsa", "Plsa"),
-    ("nmf", None): ("em", "Em"),
-    ("lda", "gibbs"): ("lda_gibbs", "GibbsLDA"),
-    ("lda", "vb"): ("lda_vb", "VariationalLDA"),
-    ("hdp", "gibbs"): ("hdp", "Hdp"),
-}
-MOST_TOKENS = 2**31
 
 
 def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] | None = None) -> Model:
@@ -53,27 +43,10 @@ def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] |
         from topiccli.models.lsa import decompose
 
         fitted = decompose(pieces, options.topics, options.seed)
-        mass, topic_word = (
-            np.linalg.norm(fitted.counts, axis=0),
-            fitted.counts.T / np.linalg.norm(fitted.counts, axis=0)[:, None],
-        )
-        share = mass**2
+        mass = np.linalg.norm(fitted.counts, axis=0)
+        topic_word, share = fitted.counts.T / mass[:, None], mass**2
     else:
-        base = seed_counts(corpus, columns, terms, options) if options.seed_words else None
-        alpha = np.full(options.topics, options.alpha) if options.alpha else None
-        problem = Problem(
-            terms,
-            options.topics,
-            len(pieces),
-            options.seed,
-            0,
-            options.iterations,
-            alpha,
-            options.eta,
-            options.beta,
-            base,
-        )
-        method = method_of(options.kind, options.method)
+        method, problem = method_of(options.kind, options.method), _problem(corpus, pieces, options)
         fitted = train(method, problem, pieces, options.restarts, run, identity(corpus, options))
         topic_word, mass = smoothed(fitted.counts, fitted.priors.eta)
         share = mass
@@ -147,14 +120,29 @@ def check_size(corpus: Corpus, pieces: list[Piece], topics: int) -> None:
     terms, weighting = pieces[0].terms, pieces[0].weighting
     documents, _, tokens = corpus.shard_sizes.sum(axis=0).tolist()
     if weighting.weight == "count":
-        if corpus.term_counts.sum() >= MOST_TOKENS:
-            raise InputError(f"The counts add up to more than the limit of {MOST_TOKENS:,}. Use --weight log.")
+        if corpus.term_counts.sum() >= TOKENS:
+            raise InputError(f"The counts add up to more than the limit of {TOKENS:,}. Use --weight log.")
         tokens = int(corpus.term_counts.sum()) if weighting.whole else tokens
     rows = 7 * terms + 3 * documents // len(pieces)
     check_memory(
         4 * rows * padded_width(topics) + 48 * tokens // len(pieces),
         f"Fitting {topics:,} topics over {terms:,} terms",
         "Lower -k or --shard-size, or raise --min-df.",
+    )
+
+
+def _problem(corpus: Corpus, pieces: list[Piece], options: FitOptions) -> Problem:
+    columns, terms = pieces[0].columns, pieces[0].terms
+    return Problem(
+        terms,
+        options.topics,
+        len(pieces),
+        options.seed,
+        iterations=options.iterations,
+        alpha=np.full(options.topics, options.alpha) if options.alpha else None,
+        eta=options.eta,
+        beta=options.beta,
+        base=seed_counts(corpus, columns, terms, options) if options.seed_words else None,
     )
 
 

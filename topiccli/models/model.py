@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from topiccli.errors import InputError
 from topiccli.limits import TOPICS
-from topiccli.models.options import WEIGHTS
+from topiccli.models.options import METHODS, WEIGHTS
 from topiccli.runtime.arrays import Arrays, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.files import whole_file
 from topiccli.terms.rules import TermRules
 from topiccli.terms.tally import Tally
 
 FORMAT_VERSION = 1
-KINDS = ("plsa", "lda", "hdp", "lsa", "nmf")
 
 
 @dataclass(frozen=True)
@@ -144,14 +143,17 @@ def _from_arrays(arrays: Arrays) -> Model:
 def _check(model: Model) -> None:
     """The compiled kernels trust all of this."""
     topics, terms, priors = len(model.labels), len(model.vocabulary), model.priors
-    require(model.kind in KINDS and model.options["weight"] in WEIGHTS, "its kind or weighting is unknown")
-    require(type(model.options["min_df"]) is int and model.options["mean_length"] > 0, "its options are out of range")
+    options = model.options
+    require((model.kind, options["method"]) in (*METHODS, ("lsa", None)), "its kind is unknown")
+    for name, least in (("seed", 0), ("min_df", 1), ("shard_size", 1)):
+        require(type(options[name]) is int and options[name] >= least, f"{name} is out of range")
+    require(options["weight"] in WEIGHTS and 0 < options["mean_length"] < 1e9, "its options are out of range")
     require(0 < topics <= TOPICS and len(set(model.vocabulary)) == terms > 0, "it has no topics, or repeats a term")
     require(model.topic_word.shape == (topics, terms), "topic_word has the wrong shape")
     sized: list[tuple[NDArray[Any], int]] = [(model.topic_share, topics), (model.topic_mass, topics)]
     for values, size in [*sized, (priors.alpha, topics), (model.term_weights, terms)]:
         require(values.shape == (size,) and ((values >= 0) & (values < 1e15)).all(), "a value is out of range")
-    require(model.term_weights.min() >= 1 and type(model.options["seed"]) is int, "a value is out of range")
+    require(model.term_weights.min() >= 1, "a value is out of range")
     moments = model.share_moments
     require(moments.shape == (topics + 1,) * 2 and np.isfinite(moments).all() and moments[-1, -1] > 0, "bad moments")
     require(len(model.history.documents), "it has seen no document")

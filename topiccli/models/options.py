@@ -5,6 +5,14 @@ from dataclasses import dataclass
 SHARD_TOKENS = 8_000_000
 HDP_TOPICS = 150
 WEIGHTS = ("count", "log", "binary")
+# Module and class by kind and method, imported when chosen. LSA does not iterate, so it has none.
+METHODS = {
+    ("plsa", None): ("plsa", "Plsa"),
+    ("nmf", None): ("em", "Em"),
+    ("lda", "gibbs"): ("lda_gibbs", "GibbsLDA"),
+    ("lda", "vb"): ("lda_vb", "VariationalLDA"),
+    ("hdp", "gibbs"): ("hdp", "Hdp"),
+}
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Host:
     """Holds some shards. The only shard of a fit stays in memory. Several need `scratch`, and are mapped in turn."""
 
     def __init__(self, pieces: Sequence[Piece], jobs: int, scratch: Path | None = None) -> None:
-        self._pieces, self._jobs = pieces, jobs
+        self._pieces, self.jobs = pieces, jobs
         self._resident: Arrays = {}
         self._folder = Path(mkdtemp(dir=scratch)) if scratch else None
         if self._folder:
@@ -57,7 +57,7 @@ class Host:
     def prepare(self, prepare: Prepare, checkpoint: Path | None) -> None:
         for piece in self._pieces:
             self._resident = {}
-            with threads(self._jobs):
+            with threads(self.jobs):
                 shard = prepare(piece.counts(), piece.number) | {"number": np.array([piece.number])}
             if checkpoint:
                 with damage_reported(checkpoint, "checkpoint", "Delete it and fit again."):
@@ -74,7 +74,7 @@ class Host:
     def run(self, step: Step) -> Result:
         totals: list[NDArray[np.float64]] = []
         details = []
-        with threads(self._jobs):
+        with threads(self.jobs):
             for piece in self._pieces:
                 sums, detail = step(self._open(piece))
                 if not self._folder:
@@ -90,7 +90,7 @@ class Host:
             np.savez(checkpoint / f"{piece.number}.npz", state=self._open(piece)[STATE])
 
     def first_alone(self) -> "Host":
-        return Host(self._pieces[:1], self._jobs)
+        return Host(self._pieces[:1], self.jobs)
 
     def _open(self, piece: Piece) -> Arrays:
         if not self._folder:

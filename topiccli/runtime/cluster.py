@@ -4,6 +4,7 @@ import logging
 import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -40,9 +41,18 @@ class Cluster(Workers):
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Dask itself repeats the tasks of a lost worker. The function, which may hold a model, is sent once."""
+        from distributed import KilledWorker
+
         shared = self._client.submit(_unpacked, _packed(function), pure=False)
         ahead = 3 * len(self.workers())
-        return in_order(lambda task: self._client.submit(_apply, shared, _packed(task), pure=False), tasks, ahead)
+        try:
+            yield from in_order(
+                lambda task: self._client.submit(_apply, shared, _packed(task), pure=False), tasks, ahead
+            )
+        except (CancelledError, KilledWorker):
+            raise InputError(
+                f"The cluster at {self._address} gave up on a task. See its logs, and try again."
+            ) from None
 
     def actors(self, kind: type, arguments: Mapping[str, tuple[Any, ...]]) -> "Actors":
         """One object on each of these workers."""
