@@ -379,7 +379,7 @@ def test_metadata_is_joined_and_where_picks():
         ("DOCUMENT_CHARACTERS", "a.jsonl", f'"{"猫" * 11}"'),
         ("TABLE_COLUMNS", "a.csv", "a," * 11),
         ("JSON_DEPTH", "a.json", "[" * 20 + "]" * 20),
-        ("JSON_DEPTH", "a.jsonl", '{"a":' * 50_000),
+        ("JSON_DEPTH", "a.jsonl", '{"a":' * 50_000 + "1" + "}" * 50_000),
         ("OFFICE_EXPANDED_BYTES", "a.docx", SAVE["docx"]("猫")),
         ("OFFICE_EXPANDED_BYTES", "a.xlsx", SAVE["xlsx"](ROWS)),
     ],

@@ -19,6 +19,7 @@ from topiccli.runtime.progress import task
 
 SPARE_SHARE = 0.25
 MOST_SPARE = 24
+TWINS = 0.92  # topics that overlap more than this are merged first, however large
 BETAS = np.linspace(1, 0.68, 45).tolist()
 
 
@@ -50,7 +51,8 @@ def without_spares(em: Em, sample: Shards, problem: Problem) -> Floats:
     mass = sums.sum(axis=1, dtype=np.float64)
     # Squaring the weight spares the large topics, which measured better on real text.
     weight = (np.outer(mass, mass) / np.add.outer(mass, mass)) ** 2
-    loss = (1 - np.maximum(overlaps(sums.T), by_documents)) * weight
+    overlap = np.maximum(overlaps(sums.T), by_documents)
+    loss = np.where(overlap > TWINS, -overlap, (1 - overlap) * weight)
     loss[np.tril_indices(topics)] = np.inf
     if problem.base is not None:  # seeded topics come first, and stay
         loss[:, : np.count_nonzero(problem.base.any(axis=0))] = np.inf
@@ -59,8 +61,8 @@ def without_spares(em: Em, sample: Shards, problem: Problem) -> Floats:
         kept, gone = np.unravel_index(loss.argmin(), loss.shape)
         sums[kept] += sums[gone]
         is_kept[gone], loss[gone], loss[:, gone] = False, np.inf, np.inf
-        loss[kept] *= 2  # it now has more to lose
-        loss[:, kept] *= 2
+        for line in (loss[kept], loss[:, kept]):
+            line[line > 0] *= 2  # it now has more to lose
     return lane_copy(sums[is_kept].T)
 
 
