@@ -51,7 +51,8 @@ class Plsa(Em):
                 if score < best - OVERSHOOT and beta <= SURELY_TRIED:
                     break
                 advance(done, len(BETAS))
-        word_sums = without_spares(em, sample, problem)
+        # Cooling past the best β melts large topics together on purpose, and they part again afterwards.
+        word_sums = without_spares(em, sample, problem, twins_first=False)
         self.start_from(shards, word_sums, min(1.0, round(best_beta + LAG, 2)))
         self.state.held_out = best
         return rows

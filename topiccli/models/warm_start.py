@@ -32,7 +32,7 @@ def cooled_topics(problem: Problem, shards: Shards) -> Floats:
         for done, em.state.beta in enumerate(BETAS, 1):
             em.iterate(sample)
             advance(done, len(BETAS))
-    return without_spares(em, sample, problem)
+    return without_spares(em, sample, problem, twins_first=True)
 
 
 def with_spares(problem: Problem) -> Em:
@@ -43,7 +43,7 @@ def with_spares(problem: Problem) -> Em:
     return Em(replace(problem, topics=topics, shards=1, beta=1.0, base=base))
 
 
-def without_spares(em: Em, sample: Shards, problem: Problem) -> Floats:
+def without_spares(em: Em, sample: Shards, problem: Problem, twins_first: bool) -> Floats:
     """Merging two topics loses nothing if they have the same terms, or else the same documents."""
     topics = em.problem.topics
     sums = em.state.word_sums[:, :topics].T.copy()
@@ -52,7 +52,7 @@ def without_spares(em: Em, sample: Shards, problem: Problem) -> Floats:
     # Squaring the weight spares the large topics, which measured better on real text.
     weight = (np.outer(mass, mass) / np.add.outer(mass, mass)) ** 2
     overlap = np.maximum(overlaps(sums.T), by_documents)
-    loss = np.where(overlap > TWINS, -overlap, (1 - overlap) * weight)
+    loss = np.where(twins_first & (overlap > TWINS), -overlap, (1 - overlap) * weight)
     loss[np.tril_indices(topics)] = np.inf
     if problem.base is not None:  # seeded topics come first, and stay
         loss[:, : np.count_nonzero(problem.base.any(axis=0))] = np.inf

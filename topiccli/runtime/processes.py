@@ -67,8 +67,8 @@ def local_workers(jobs: int) -> Iterator[Workers]:
 
 
 def collect_rarely() -> None:
-    """Importing numba and reading documents make many objects and few cycles."""
-    gc.set_threshold(1_000_000)
+    """Importing numba and reading documents make many objects and few cycles. Word files do leave large ones."""
+    gc.set_threshold(50_000)
 
 
 def usable_cores() -> int:
