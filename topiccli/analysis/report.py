@@ -1,7 +1,6 @@
 """Everything that the HTML report shows, as plain values."""
 
 from collections.abc import Sequence
-from itertools import tee
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from topiccli.analysis.typical import Example, TypicalFinder
 from topiccli.corpus.inputs import Inputs
 from topiccli.models.inference import read_known, score
 from topiccli.models.model import Model
+from topiccli.runtime.processes import twice
 from topiccli.terms.normalize import normalize
 from topiccli.terms.rules import DICTIONARY
 
@@ -31,8 +31,8 @@ def report_data(model: Model, inputs: Inputs, by: Sequence[str], period: str | N
     jobs, groupings = inputs.local.jobs, Breakdowns(inputs.metadata(model.rules), by, period)
     evaluation, finder = Evaluation(model, jobs), TypicalFinder(model, EXAMPLES)
     documents = tokens = 0
-    known, copies = tee(read_known(model, inputs.batches(model.rules)))
-    for some, scored in zip(known, score(model, copies, jobs), strict=True):
+    known, copies = twice(read_known(model, inputs.batches(model.rules)))
+    for scored, some in zip(score(model, copies, jobs), known, strict=True):
         evaluation.add(some)
         finder.add(scored)
         groupings.add(scored)

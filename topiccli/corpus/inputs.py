@@ -18,7 +18,7 @@ from topiccli.errors import InputError
 from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
 from topiccli.runtime.files import scratch_folder
-from topiccli.runtime.processes import Workers
+from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import note, task
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.reading import read_documents
@@ -82,8 +82,9 @@ class Inputs:
             if stored.rules.fingerprint() == rules.fingerprint():
                 return corpus_batches(stored)
             note("The corpus was made by other term rules than the model's, so its text is tokenised again.")
-        shards = self._waiting or in_shards(self.documents(rules.options), rules.options)
-        return self.workers.map(partial(_batch, rules.without_evidence()), shards)
+        shards, sent = twice(self._waiting or in_shards(self.documents(rules.options), rules.options))
+        results = self.workers.map(partial(tokenize, rules=rules.without_evidence()), sent)
+        return (Batch(documents, *result) for result, documents in zip(results, shards, strict=True))
 
     def metadata(self, rules: TermRules) -> Metadata:
         """The last document may bring a new column, so all are read now, and wait for `batches` in a private file."""
@@ -160,7 +161,3 @@ def corpus_batches(corpus: Corpus) -> Iterator[Batch]:
                 require(len(batch.documents) == len(batch.stream.offsets) - 1, "its text and words do not match")
             yield batch
             advance(shard.number + 1, len(corpus.shard_sizes))
-
-
-def _batch(rules: TermRules, documents: list[Document]) -> Batch:
-    return Batch(documents, *tokenize(documents, rules))

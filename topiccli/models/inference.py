@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from topiccli.models.kernels.compiling import Floats, even_cuts, lane_copy, lane
 from topiccli.models.kernels.mixture import fold_in
 from topiccli.models.model import Model
 from topiccli.models.shards import as_lanes
-from topiccli.runtime.processes import Workers
+from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import counted, note
 from topiccli.sources.document import Document
 from topiccli.terms.stream import Stream
@@ -123,7 +122,7 @@ def read_known(model: Model, batches: Iterable[Batch], is_summarised: bool = Tru
 
 
 def score(model: Model, known: Iterable[Known], jobs: int, cluster: Workers | None = None) -> Iterator[Scored]:
-    known, copies = tee(known)
+    known, copies = twice(known)
     project = _Projection(model.topic_word) if model.kind == "lsa" else FoldIn.of(model, jobs)
     results = (cluster or Workers()).map(project, (each.counts for each in copies))
     for expected, (documents, stream, counts) in zip(results, known, strict=True):

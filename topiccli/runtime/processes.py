@@ -57,6 +57,22 @@ def in_order(submit: Callable[[Task], "Future[Result]"], tasks: Iterable[Task], 
         yield running.popleft().result()
 
 
+def twice(items: Iterable[Task]) -> tuple[Iterator[Task], Iterator[Task]]:
+    """A follower and a leader. itertools.tee would keep up to 57 items that both have passed, and these are shards."""
+    waiting: deque[Task] = deque()
+
+    def lead() -> Iterator[Task]:
+        for item in items:
+            waiting.append(item)
+            yield item
+
+    def follow() -> Iterator[Task]:
+        while waiting:
+            yield waiting.popleft()
+
+    return follow(), lead()
+
+
 @contextmanager
 def local_workers(jobs: int) -> Iterator[Workers]:
     workers = Workers(jobs)

@@ -2,14 +2,14 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import Generic, TypeVar
 
 import numpy as np
 
 from topiccli.limits import TERM_CHARACTERS
+from topiccli.runtime.memo import Memo
 from topiccli.terms.grammar import CANDIDATES, CLAUSE_END, read_word
 from topiccli.terms.morphemes import Morpheme, output_lines, read_morpheme
 from topiccli.terms.options import PARTS_OF_SPEECH
@@ -17,24 +17,11 @@ from topiccli.terms.phrases import Phrases, morphemes_of
 from topiccli.terms.stream import Stream, WordTable
 from topiccli.terms.word import NEGATED, Word
 
-Value = TypeVar("Value")
-
 _NOTHING = -4  # a word's code is 4 × its number + 2 if it is a noun + 1 if that noun ends the candidate
 _ACRONYMS = ("IT", "US", "WHO")  # spelled like English function words
 _CODE = re.compile(r"\D\d+")
 _STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[\n。]|.{1,20000}", re.DOTALL)  # bounds MeCab's output
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
-
-
-class _Memo(dict[str, Value], Generic[Value]):
-    """A cache whose hits never enter Python."""
-
-    def __init__(self, compute: Callable[[str], Value]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: str) -> Value:
-        value = self[key] = self._compute(key)
-        return value
 
 
 class Analyser:
@@ -47,9 +34,9 @@ class Analyser:
         self._phrases = Phrases(phrases)
         self._phrase_starts: set[str] = set()
         self._morphemes: dict[str, Morpheme] = {}  # by code
-        self._line_codes = _Memo(lambda line: self._code(read_morpheme(line)))
-        self._verb_codes = _Memo(self._verb_code)
-        self._word_codes = _Memo(self._word_code)
+        self._line_codes = Memo(lambda line: self._code(read_morpheme(line)))
+        self._verb_codes = Memo(self._verb_code)
+        self._word_codes = Memo(self._word_code)
 
     def stream(self, texts: Iterable[str]) -> Stream:
         found, offsets = array("i"), [0]

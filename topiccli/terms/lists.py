@@ -8,6 +8,7 @@ from topiccli.errors import InputError
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.sources.decoding import read_text
 from topiccli.sources.tables import read_rows
+from topiccli.terms.word import storable
 
 _SEPARATOR = re.compile(r"[\t,、;]")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -47,7 +48,7 @@ def _lines(path: str) -> list[str]:
         lines = ["\t".join(row) for row in read_rows(path)]
     else:
         lines = read_text(path).split("\n")
-    lines = [unicodedata.normalize("NFKC", line) for line in lines]
+    lines = [storable(unicodedata.normalize("NFKC", line)) for line in lines]
     return [_BULLET.sub("", _COMMENT.sub("", line).strip()) for line in lines]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import filterfalse
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,9 +30,10 @@ class WordTable:
 
     def numbers(self, words: Iterable[Word]) -> NDArray[np.int32]:
         words = list(words)
-        for word in filterfalse(self._numbers.__contains__, words):
-            self.number(word)
-        return np.fromiter(map(self._numbers.__getitem__, words), np.int32, len(words))
+        numbers = np.fromiter(map(self._numbers.get, words, repeat(-1)), np.int32, len(words))
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = [self.number(words[place]) for place in new.tolist()]
+        return numbers
 
     def key_hashes(self) -> NDArray[np.uint64]:
         if new := self.words[len(self._hashes) :]:
@@ -67,3 +68,12 @@ class Stream:
         counts: csr_array[np.float32] = csr_array(parts, shape=(len(self.offsets) - 1, columns), copy=True)
         counts.sum_duplicates()
         return counts
+
+
+def by_first_use(codes: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+    """Each code's number when they are numbered as they first occur, and the places where they do."""
+    distinct, inverse = np.unique(codes, return_inverse=True)
+    firsts = np.full(len(distinct), len(codes))
+    np.minimum.at(firsts, inverse, np.arange(len(codes)))  # return_index would need a slower, stable sort
+    order = np.argsort(firsts)
+    return np.argsort(order).astype(np.int32)[inverse], firsts[order]

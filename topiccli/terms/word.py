@@ -1,10 +1,13 @@
 """A word: one spelling of a term."""
 
+import re
 from hashlib import blake2b
 from typing import NamedTuple
 
 NEGATED = "+ない"  # ends the key of a negated word
 SYNONYM = " "  # starts the key of a group of synonyms; no other key starts with a space
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Word(NamedTuple):
@@ -12,6 +15,11 @@ class Word(NamedTuple):
     spelling: str
     pos: str  # noun, proper, verb, adjective, phrase (the user's) or given (not analysed)
     parts: str = ""  # of a learned compound: 消費+税
+
+
+def storable(text: str) -> str:
+    """NumPy's strings and UTF-8 cannot hold NUL or half a character."""
+    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def stable_hash(text: str) -> int:

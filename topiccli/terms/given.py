@@ -1,0 +1,40 @@
+"""Terms that the user gives: pretokenised text, baskets and pairs."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from topiccli.errors import InputError
+from topiccli.limits import TERM_CHARACTERS
+from topiccli.sources.document import Document
+from topiccli.terms.stream import Stream, by_first_use
+from topiccli.terms.word import Word, storable
+
+
+def given_words(documents: Sequence[Document], separator: str | None) -> tuple[Stream, list[Word]]:
+    terms: list[str] = []
+    offsets = [0]
+    for document in documents:
+        terms += _split(storable(document.text), "\n" if document.counts else separator)
+        offsets.append(len(terms))
+    # Sorting 64-bit hashes is four times as fast as a dict that has outgrown the processor's cache.
+    tokens, firsts = by_first_use(np.fromiter(map(hash, terms), np.int64, len(terms)))
+    distinct = list(map(terms.__getitem__, firsts.tolist()))
+    if len(longest := max(distinct, key=len, default="")) > TERM_CHARACTERS:
+        name = documents[int(np.searchsorted(offsets, terms.index(longest), "right")) - 1].id
+        raise InputError(
+            f"{name} has a term past the limit of {TERM_CHARACTERS} characters ({longest[:20]}…). "
+            "Is it prose, or does it need --separator?"
+        )
+    weights = np.ones(len(tokens), np.float32)
+    for document, start in zip(documents, offsets, strict=False):
+        if document.counts:
+            weights[start : start + len(document.counts)] = document.counts
+    stream = Stream(tokens, np.array(offsets), weights, np.zeros(len(tokens), np.bool_))
+    return stream, [Word(term, term, "given") for term in distinct]
+
+
+def _split(text: str, separator: str | None) -> Iterable[str]:
+    if separator is None:
+        return text.split()
+    return filter(None, map(str.strip, text.replace(separator, "\n").split("\n")))
