@@ -8,6 +8,7 @@ from distributed import LocalCluster
 from measuring import arguments, row, topiccli
 
 TERMS, TOPICS, LENGTH, BLOCK = 100_000, 100, 100, 10_000
+SIZE = ["-k", TOPICS, "--min-df", 1]
 
 
 def write_documents(path, documents):
@@ -24,28 +25,21 @@ def write_documents(path, documents):
             file.writelines(line.tobytes() + b"\n" for line in spelled[orders[topics, ranks]])
 
 
-def megabytes_a_pass(corpus, model):
-    """On loopback, with two workers: the difference between a fit of one pass and a fit of four."""
+def megabytes_a_pass(kind, corpus, model):
+    """On loopback, for each of two workers: the difference between a short fit and one of ten more passes."""
     sent = []
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
-        fit = [
-            "fit",
-            "plsa",
-            corpus,
-            "-k",
-            TOPICS,
-            "--beta",
-            1,
-            "--min-df",
-            1,
-            "--scheduler",
-            cluster.scheduler_address,
-        ]
-        for passes in (1, 4):
+        for passes in (1, 11):
             before = psutil.net_io_counters().bytes_sent
-            topiccli(*fit, "--iterations", passes, "-o", model)
+            fit = ["fit", *kind, corpus, *SIZE, "--iterations", passes]
+            topiccli(*fit, "--scheduler", cluster.scheduler_address, "-o", model)
             sent.append(psutil.net_io_counters().bytes_sent - before)
-    return (sent[1] - sent[0]) / 3 / 2 / 1e6
+    return (sent[1] - sent[0]) / 10 / 2 / 1e6
+
+
+def seconds_a_pass(log, passes):
+    seconds = [float(each["seconds"]) for each in csv.DictReader(log.read_text().splitlines(), delimiter="\t")]
+    return float(np.median(np.diff(seconds[-passes:])))
 
 
 if __name__ == "__main__":
@@ -59,23 +53,11 @@ if __name__ == "__main__":
         run = topiccli("tokenize", text, "--pretokenized", "--split", "line", "-o", corpus)
         row(documents, "tokenize", run.seconds, run.megabytes)
         if documents == 100_000:
-            row("megabytes a pass and worker", megabytes_a_pass(corpus, model))
-        for kind in ("lda", "plsa"):
-            run = topiccli(
-                "fit",
-                kind,
-                corpus,
-                "-k",
-                TOPICS,
-                "--min-df",
-                1,
-                "--iterations",
-                options.iterations,
-                "--log",
-                log,
-                "-o",
-                model,
-            )
-            seconds = [float(each["seconds"]) for each in csv.DictReader(log.read_text().splitlines(), delimiter="\t")]
-            a_pass = float(np.median(np.diff(seconds[-options.iterations :])))
-            row(documents, kind, run.seconds, run.megabytes, a_pass, a_pass / documents / LENGTH * 1e9)
+            for kind in (["plsa", "--beta", 1], ["lda"]):
+                row(kind[0], "megabytes a pass and worker", megabytes_a_pass(kind, corpus, model))
+        for kind in ("plsa", "lda"):
+            run = topiccli("fit", kind, corpus, *SIZE, "--iterations", options.iterations, "--log", log, "-o", model)
+            a_pass = seconds_a_pass(log, options.iterations)
+            row(documents, f"fit {kind}", run.seconds, run.megabytes, a_pass, a_pass / documents / LENGTH * 1e9)
+        run = topiccli("assign", model, corpus, "-o", options.work / "shares.tsv")
+        row(documents, "assign", run.seconds, run.megabytes)

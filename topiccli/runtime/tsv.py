@@ -2,21 +2,32 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from types import NoneType
 
 Cell = str | int | float | None
 
+_FLOAT = "%.6g"
 _BREAK = re.compile("\r\n|[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, float):
-        return f"{cell:.6g}"
+        return _FLOAT % cell
     return "" if cell is None else str(cell)
 
 
-def tsv_line(cells: Iterable[Cell]) -> bytes:
-    texts = [f"{cell:.6g}" if type(cell) is float else _BREAK.sub(" ", cell_text(cell)) for cell in cells]
-    return ("\t".join(texts) + "\n").encode("utf-8", "replace")
+def tsv_line(cells: Sequence[Cell]) -> bytes:
+    line = _template(*map(type, cells)) % tuple(cells)
+    if line.count("\t") != len(cells) or len(line.splitlines()) > 1:
+        line = "".join(_BREAK.sub(" ", cell_text(cell)) + "\t" for cell in cells)
+    return (line[:-1] + "\n").encode("utf-8", "replace")
+
+
+@lru_cache(maxsize=256)
+def _template(*kinds: type) -> str:
+    """Formatting a row at once is several times as fast as a cell at a time."""
+    return "".join(f"{_FLOAT if issubclass(kind, float) else '%.0s' if kind is NoneType else '%s'}\t" for kind in kinds)
 
 
 def beside(fixed: Sequence[str], metadata: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.models.kernels.compiling import Floats, inlined, inner, prange, threaded
-from topiccli.models.kernels.lanes import WIDTH, count_at_most, fill, load, offsets_to, store, total
+from topiccli.models.kernels.lanes import WIDTH, count_at_most, fill, load, offsets_to, prefetch, store, total
 
 Topics = NDArray[np.uint16]
 
@@ -65,14 +65,37 @@ def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
                 )
         if is_sparse:
             for i in tokens:
+                _fetch_counts(s, _a_part_later(s, i))
                 s.z[i] = _draw_sparse(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
         else:
             for i in tokens:
+                _fetch_rows(s, _a_part_later(s, i))
                 s.z[i] = _draw(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
                 if len(s.expected):
                     _add_conditional(s.expected, s.words[i], scratch)
         for i in tokens:
             _count(s, i, group, np.float32(1), is_sparse)
+
+
+@inlined
+def _a_part_later(s: Sampler, i: int) -> int:
+    """The token whose counts to fetch now. Waiting for them would take as long as drawing."""
+    return min(i + np.uint64(s.part), np.uint64(len(s.z) - 1))  # type: ignore[return-value]
+
+
+@inlined
+def _fetch_counts(s: Sampler, i: int) -> None:
+    prefetch(s.n_dk, s.documents[i], s.z[i])
+    prefetch(s.n_wk, s.words[i], s.z[i])
+    prefetch(s.listed, s.documents[i], 0)
+
+
+@inlined
+def _fetch_rows(s: Sampler, i: int) -> None:
+    d, w = s.documents[i], s.words[i]
+    for j in range(0, s.n_wk.shape[1], WIDTH):
+        prefetch(s.n_dk, d, j)
+        prefetch(s.n_wk, w, j)
 
 
 @inlined

@@ -85,6 +85,16 @@ def store(builder: Builder, address: Value, lanes: Value) -> Value:
 
 
 @_operation(_LANES)
+def prefetch(builder: Builder, address: Value) -> Value:
+    """Start these lanes on their way to the cache."""
+    byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch")
+    builder.call(function, [builder.bitcast(address, byte), flag(0), flag(3), flag(1)])
+    return _ZERO
+
+
+@_operation(_LANES)
 def fill(builder: Builder, lanes: Value) -> Value:
     return lanes
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.models.kernels.compiling import Floats, even_cuts, inner, prange, thread_count, threaded
-from topiccli.models.kernels.lanes import WIDTH, fill, load, maximum, power, store, total
+from topiccli.models.kernels.lanes import WIDTH, fill, load, maximum, power, prefetch, store, total
 
 Indices = NDArray[np.int32]
 
@@ -40,15 +40,16 @@ def _expect_rows(
     first_row: int, end_row: int, offsets: Indices, columns: Indices, counts: Floats,
     own: Floats, other: Floats, out: Floats, dots: Floats,
 ) -> None:  # fmt: skip
-    width = own.shape[1]
+    width, last = own.shape[1], np.uint64(len(columns) - 1)
     for r in range(first_row, end_row):
         for j in range(0, width, WIDTH):
             store(out, r, j, FLOOR)
         for start in range(offsets[r], offsets[r + 1], _BLOCK):
             entries = range(np.uint64(start), np.uint64(min(start + _BLOCK, offsets[r + 1])))
             for i in entries:
-                c, products = columns[i], fill(0)
+                c, later, products = columns[i], columns[min(i + np.uint64(_BLOCK), last)], fill(0)
                 for j in range(0, width, WIDTH):
+                    prefetch(other, later, j)
                     products += load(own, r, j) * load(other, c, j)
                 dots[i] = total(products)
             for j in range(0, width, WIDTH):
