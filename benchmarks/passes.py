@@ -9,11 +9,11 @@ from measuring import row
 
 from topiccli.corpus.store import Corpus
 from topiccli.models.data import Weighting, cut_into_pieces
-from topiccli.models.em import Em
 from topiccli.models.kernels.compiling import use_threads
-from topiccli.models.lda_gibbs import GibbsLDA
-from topiccli.models.method import Problem
-from topiccli.models.shards import Host
+from topiccli.models.loop.method import Problem
+from topiccli.models.loop.shards import Host
+from topiccli.models.methods.em import Em
+from topiccli.models.methods.lda_gibbs import GibbsLDA
 
 
 def milliseconds(kind, pieces, topics):

@@ -4,18 +4,8 @@ from pathlib import Path
 
 import click
 
-from topiccli.cli import options
 from topiccli.cli.main import topiccli
-
-SHARED = {"Reading INPUT": options.takes_input(), "Making terms": options.makes_terms}
-
-
-def records(command, context):
-    return [
-        record
-        for option in command.params
-        if isinstance(option, click.Option) and (record := option.get_help_record(context))
-    ]
+from topiccli.cli.options.stacking import help_sections
 
 
 def table(rows):
@@ -30,9 +20,9 @@ def sections(command, context, shared):
             yield from sections(inner, click.Context(inner, context, name), shared)
         return
     text, _, example = click.formatting.wrap_text(command.help, 999, preserve_paragraphs=True).partition("Example:")
-    own = records(command, context)
-    groups = [title for title, rows in shared.items() if rows[0] in own]
-    own = [row for row in own if not any(row in shared[title] for title in groups)]
+    groups = help_sections(command, context)
+    own = groups.pop("Options")[:-1]  # the last is --help
+    shared |= groups
     usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
     lines = "\n".join(line.strip() for line in example.strip().splitlines())
     text = "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
@@ -44,7 +34,7 @@ def sections(command, context, shared):
 
 def reference():
     context = click.Context(topiccli, info_name="topiccli")
-    shared = {title: records(click.command("shared")(add(lambda: None)), context) for title, add in SHARED.items()}
+    shared = {}
     parts = [*sections(topiccli, context, shared), *(f"## {title}\n\n{table(rows)}" for title, rows in shared.items())]
     return "\n".join(["# Commands\n\nWritten by `python docs/write_commands.py` from `--help`.\n", *parts])
 

@@ -276,3 +276,12 @@ def test_the_report_opens(model, source, made):
         text = visit.page.inner_text("body")
         assert markup in text and (source != SURVEY or ("利用形態" in text and "回答日" in text))
         assert not visit.errors and not visit.requests
+
+
+def test_shares_cross_a_period_with_a_group(made):
+    shares = ["shares", made("survey.npz"), SURVEY, "--period", "quarter", "--by", "利用形態", "--by", "回答日"]
+    crossed, wide = run(*shares), run(*shares, "--wide")
+    alone = run(*shares[:5], "--by", "回答日", "--where", "利用形態=ソロ")
+    assert crossed.columns[:3] == ["利用形態", "回答日", "topic"]
+    assert [row for row in crossed.rows if row.pop("利用形態") == "ソロ"] == alone.rows
+    assert [row[name] for row in wide.rows for name in wide.columns[3:]] == crossed.column("share")

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from running import ARTICLES, LINES, NEW, contents, plant, refusal, run, spawn, wait_for, write
 
-from topiccli.models.checkpoint import Checkpoint
+from topiccli.models.loop.checkpoint import Checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 

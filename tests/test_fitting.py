@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from running import ARTICLES, LINES, SAMPLES, Output, plant, planted_order, refusal, run, worst_distance, write
 
-from topiccli.models import grid, sweep
+from topiccli.models.methods import grid, sweep
 
 METHODS = {"lda": ["lda"], "vb": ["lda", "--method", "vb"], "plsa": ["plsa"], "nmf": ["nmf"]}
 THEMES = Output((SAMPLES / "shachuhaku-themes.tsv").read_text("utf-8"), "").by("id", "theme")

@@ -8,13 +8,13 @@ import pytest
 from scipy import sparse
 from scipy.special import gammaln
 
-from topiccli.models import em, factorised, sweep
-from topiccli.models.grid import schedule
 from topiccli.models.inference import FoldIn
 from topiccli.models.kernels.compiling import lane_copy, lane_zeros
 from topiccli.models.kernels.counting import add_exactly, column_sums, count_pairs, histogram
 from topiccli.models.kernels.mixture import expected_counts, temper
-from topiccli.models.method import Problem
+from topiccli.models.loop.method import Problem
+from topiccli.models.methods import em, factorised, sweep
+from topiccli.models.methods.grid import schedule
 
 SIZES = [1, 3, 16, 37]
 

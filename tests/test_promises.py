@@ -113,7 +113,7 @@ def test_spreadsheets_keep_text_as_text(made):
         run("assign", made("lda.npz"), "in.jsonl", "--text-column", "text", "--id-column", "id", "-o", name)
     text = Path("out.csv").read_bytes().decode()
     assert text.startswith("\ufeffid,") and text.endswith(',"\'=HYPERLINK(""x"")",-5\r\n')
-    row = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0).to_python()[1]
+    row = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()[1]
     assert (row[0], row[3], row[-2]) == ("007", 1, '=HYPERLINK("x")')
     record = json.loads(Path("out.jsonl").read_text("utf-8"))
     assert (record["id"], record["tokens"], record["share"]) == ("007", 1, row[2])

@@ -97,6 +97,17 @@ def test_a_file_longer_than_its_sampled_head_is_streamed(encoding, monkeypatch):
     assert texts(write("a.txt", (f"{PARAGRAPH}\n" * 30).encode(encoding)), split="line") == [PARAGRAPH] * 30
 
 
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_long_run_of_ascii_does_not_decide_the_encoding(encoding, monkeypatch):
+    monkeypatch.setattr(decoding, "HEAD_BYTES", 1000)
+    assert texts(write("a.txt", ("ascii\n" * 800 + PARAGRAPH).encode(encoding)), split="line")[-1] == PARAGRAPH
+
+
+@pytest.mark.parametrize("text", ["猫\u200b犬", "温\u200d泉\u200b宿", "車\u2060窓"])
+def test_short_and_odd_utf_8_is_still_utf_8(text):
+    assert texts(write("a.txt", text.encode())) == [text]
+
+
 def test_a_named_encoding_is_used_as_it_is():
     assert texts(write("a.txt", "café".encode("latin-1")), encoding="latin-1") == ["café"]
     for encoding in ("utf-8", "no-such", "hex"):

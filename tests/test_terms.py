@@ -108,6 +108,13 @@ def test_stopwords_match_any_spelling_and_inflection(typed):
     assert terms("子どもが公園を走り、犬は走らない。", "--stopwords", write("stop.txt", typed)) == ["公園", "犬"]
 
 
+def test_a_stopword_may_be_a_phrase():
+    stop = ["--stopwords", write("stop.txt", "道の駅")]
+    run("tokenize", write("in.txt", "道の駅から駅へ続く道。"), "-o", "corpus")
+    for source in ("in.txt", "corpus"):
+        assert run("tokenize", source, *stop).column("terms") == ["駅 続く 道"]
+
+
 def test_phrases_match_whole_tokens():
     keep = write("keep.txt", "道の駅\nnew york\n気になる\n常識\n宇宙旅行\n")
     output = run("tokenize", "-", "--keep", keep, stdin="道の駅と北海道の駅。New Yorkが気にならない。非常識。")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from topiccli.analysis.dates import read_date
-from topiccli.analysis.shares import Grouping, column_named
+from topiccli.analysis.dates import periods_of
+from topiccli.analysis.shares import Grouping
 from topiccli.corpus.metadata import Metadata
 from topiccli.errors import InputError
 from topiccli.models.inference import Scored
@@ -22,12 +22,12 @@ class Breakdowns:
     def __init__(self, metadata: Metadata, asked: Sequence[str], period: str | None) -> None:
         self._is_asked = bool(asked)
         self._columns: list[list[Grouping]] = []  # a column of dates is summed by each period that may suit it
-        for column in [column_named(name, metadata) for name in asked] or metadata.values:
+        for column in list(map(metadata.column_named, asked)) or metadata.values:
             values = metadata.values[column]
-            if periods := _periods(values, is_sure=bool(asked and period)):
-                self._columns.append([Grouping(column, each) for each in ([period] if period else periods)])
+            if periods := _periods(values, period, self._is_asked):
+                self._columns.append([Grouping([column], each) for each in periods])
             elif 1 < len(values) <= MOST_GROUPS:
-                self._columns.append([Grouping(column)])
+                self._columns.append([Grouping([column])])
             elif asked:
                 raise InputError(f"--by {column} needs dates, or 2 to {MOST_GROUPS} values. `shares` takes any column.")
         if not asked:
@@ -41,7 +41,7 @@ class Breakdowns:
             except InputError as error:
                 if self._is_asked:
                     raise
-                note(f"The report has no chart by {groupings[0].column}. {error}")
+                note(f"The report has no chart by {groupings[0].columns[0]}. {error}")
                 self._columns.remove(groupings)
 
     def data(self) -> list[dict[str, Any]]:
@@ -53,21 +53,16 @@ class Breakdowns:
                 grouping = groupings[0]
             if len(grouping.sums) > 1:
                 groups, documents, *values = grouping.breakdown()
-                chart = {"column": grouping.column, "over_time": bool(grouping.period), "groups": groups}
+                chart = {"column": grouping.columns[0], "over_time": bool(grouping.period)}
                 numbers = zip(("share", "low", "high"), (each.round(4).tolist() for each in values), strict=True)
-                charts.append(chart | {"documents": documents} | dict(numbers))
+                charts.append(chart | {"groups": [name for [name] in groups], "documents": documents} | dict(numbers))
         return charts
 
 
-def _periods(values: list[str], is_sure: bool) -> list[str]:
-    """The periods that these values can give; none unless they are dates."""
-    try:
-        dates = list(map(read_date, values))
-    except ValueError:
-        return []
+def _periods(values: list[str], period: str | None, is_asked: bool) -> list[str]:
+    """The periods worth summing by; none unless the values are dates."""
+    possible = periods_of(values)
     may_be_codes = all(re.fullmatch(r"\d{5}(\.\d+)?", value) for value in values)  # as well as Excel dates
-    if not dates or (not is_sure and (may_be_codes or not all(1900 <= when.year <= 2100 for when in dates))):
+    if may_be_codes and not (is_asked and period):
         return []
-    if not all(when.month for when in dates):
-        return ["year"]
-    return ["month", "year", "day"] if all(when.day for when in dates) else ["month", "year"]
+    return [period] if period and possible else [each for each in ("month", "year", "day") if each in possible]

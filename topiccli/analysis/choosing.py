@@ -17,9 +17,9 @@ from topiccli.corpus.store import Corpus
 from topiccli.errors import InputError
 from topiccli.models.fitting import fit
 from topiccli.models.inference import read_known
+from topiccli.models.loop.training import Run
 from topiccli.models.model import Model
 from topiccli.models.options import FitOptions
-from topiccli.models.training import Run
 from topiccli.runtime.progress import counted, hushed, note, task
 
 TEST_SHARE = 0.15

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -58,6 +59,19 @@ def read_date(text: str) -> Date:
     except ValueError:
         raise ValueError("is not a day of the calendar") from None
     return Date(year, int(month) if month else None, int(day) if day else None)
+
+
+def periods_of(values: Iterable[str]) -> tuple[str, ...]:
+    """The periods that these values can give; none unless all are dates of about our time."""
+    try:
+        dates = list(map(read_date, values))
+    except ValueError:
+        return ()
+    if not dates or not all(1900 <= when.year <= 2100 for when in dates):
+        return ()
+    if not all(when.month for when in dates):
+        return ("year",)
+    return PERIODS if all(when.day for when in dates) else PERIODS[PERIODS.index("month") :]
 
 
 def period_of(when: Date, period: str) -> str:

@@ -15,6 +15,7 @@ from topiccli.models.inference import Known
 from topiccli.models.model import Model
 from topiccli.runtime.progress import counted, note
 from topiccli.runtime.tsv import Cell
+from topiccli.terms.tally import Tally
 
 
 class Score(NamedTuple):
@@ -29,15 +30,14 @@ class Evaluation:
 
     def __init__(self, model: Model, jobs: int) -> None:
         model.require_probabilities("evaluate")
-        self._model, self._seen = model, np.unique(model.history.documents[:, 0])
+        self._model, self._seen = model, Tally.from_columns(model.history.documents[:, 0], 1)
         self._coherence = Coherence(model)
         self._held_out, self._trained = Completion(model, jobs), Completion(model, jobs)
         self._documents = self._repeats = 0
 
     def add(self, known: Known) -> None:
         self._coherence.add(known.counts)
-        hashes = document_hashes(known.documents)[:, 0]
-        is_seen = self._seen[np.searchsorted(self._seen, hashes) % len(self._seen)] == hashes
+        is_seen = self._seen.has(document_hashes(known.documents)[:, 0])
         self._documents += len(is_seen)
         self._repeats += int(is_seen.sum())
         of_token = is_seen[known.stream.documents()]

@@ -1,10 +1,12 @@
 """The topic of each word in its document."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, pairwise, repeat, starmap
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topiccli.analysis.locating import marked_parts, visible_text
 from topiccli.analysis.table import Marked, Table, View, label_cell, label_column, topic_names
@@ -14,36 +16,53 @@ from topiccli.models.inference import FoldIn, Reader
 from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell
 from topiccli.sources.document import Document
-from topiccli.terms.word import Word
 
-Explained = tuple[Word, int, int, float]  # with its term, topic and probability; the term is negative if unknown
+
+class Explained(NamedTuple):
+    """Each array has a value for every token of the batch."""
+
+    batch: Batch
+    terms: NDArray[np.int32]  # negative if the model does not know it
+    topics: NDArray[np.int64]
+    probabilities: NDArray[np.float32]
+
+    def spans(self) -> Iterator[tuple[Document, slice]]:
+        return zip(self.batch.documents, starmap(slice, pairwise(self.batch.stream.offsets.tolist())), strict=True)
 
 
 def explanation_table(model: Model, batches: Iterable[Batch], jobs: int) -> Table:
     model.require_probabilities("explain")
 
-    def rows() -> Iterator[list[Cell]]:
-        for document, words in _explain(model, batches, jobs):
-            known = [(term, k, probability) for _, term, k, probability in words if term >= 0]
-            for position, (term, k, probability) in enumerate(known, 1):
-                yield [document.id, position, model.vocabulary[term], k + 1, probability, *label_cell(model, k)]
-            if not known:
-                yield [document.id, None, None, None, None, *label_cell(model, None)]
+    def rows() -> Iterator[Sequence[Cell]]:
+        vocabulary, labels = np.array(model.vocabulary, object), np.array(model.labels, object)
+        for some in _explain(model, batches, jobs):
+            for document, span in some.spans():
+                if len(known := span.start + np.flatnonzero(some.terms[span] >= 0)):
+                    topics = some.topics[known]
+                    columns = [vocabulary[some.terms[known]], topics + 1, some.probabilities[known]]
+                    columns += [labels[topics] for _ in label_column(model)]
+                    yield from zip(repeat(document.id), count(1), *(column.tolist() for column in columns))
+                else:
+                    yield [document.id, None, None, None, None, *label_cell(model, None)]
 
     def views() -> Iterator[View]:
         names = topic_names(model)
-        for document, words in _explain(model, batches, jobs):
-            topics = [k if term >= 0 else None for _, term, k, _ in words]
-            parts = marked_parts(visible_text(document, model.rules), [word for word, *_ in words], topics)
-            # The number follows each word, so that it reads without colour too.
-            text = Marked([(part if k is None else f"{part}{_subscript(k + 1)}", k) for part, k in parts])
-            common = Counter(k for k in topics if k is not None).most_common(6)
-            yield View([document.id], [[text], [Marked([(f"{names[k]} ({n})  ", k) for k, n in common])]])
+        for some in _explain(model, batches, jobs):
+            for document, span in some.spans():
+                words = [some.batch.words[token] for token in some.batch.stream.tokens[span]]
+                topics = [
+                    int(k) if term >= 0 else None for term, k in zip(some.terms[span], some.topics[span], strict=True)
+                ]
+                parts = marked_parts(visible_text(document, model.rules), words, topics)
+                # The number follows each word, so that it reads without colour too.
+                text = Marked([(part if k is None else f"{part}{_subscript(k + 1)}", k) for part, k in parts])
+                common = Counter(k for k in topics if k is not None).most_common(6)
+                yield View([document.id], [[text], [Marked([(f"{names[k]} ({n})  ", k) for k, n in common])]])
 
     return Table(["id", "position", "term", "topic", "probability", *label_column(model)], rows(), views)
 
 
-def _explain(model: Model, batches: Iterable[Batch], jobs: int) -> Iterator[tuple[Document, list[Explained]]]:
+def _explain(model: Model, batches: Iterable[Batch], jobs: int) -> Iterator[Explained]:
     reader, fold_in, size = Reader(model), FoldIn.of(model, jobs), len(model.vocabulary)
     for batch in batches:
         counts = reader.read(batch).counts
@@ -51,11 +70,7 @@ def _explain(model: Model, batches: Iterable[Batch], jobs: int) -> Iterator[tupl
         fold_in(counts, best)
         terms = reader.columns(batch.words)[batch.stream.tokens]
         entries = np.searchsorted(entry_rows(counts) * size + counts.indices, batch.stream.documents() * size + terms)
-        words = map(batch.words.__getitem__, batch.stream.tokens.tolist())
-        topics, probabilities = best[entries, 0].astype(int).tolist(), best[entries, 1].tolist()
-        explained = list(zip(words, terms.tolist(), topics, probabilities, strict=True))
-        for document, (start, end) in zip(batch.documents, pairwise(batch.stream.offsets.tolist()), strict=True):
-            yield document, explained[start:end]
+        yield Explained(batch, terms, best[entries, 0].astype(np.int64), best[entries, 1])
     reader.summarise()
 
 

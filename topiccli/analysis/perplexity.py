@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from topiccli.models.inference import FoldIn
 from topiccli.models.kernels.compiling import lane_copy, lane_zeros, threads
 from topiccli.models.kernels.mixture import expected_counts
+from topiccli.models.methods.plsa import UNSEEN
 from topiccli.models.model import Model
-from topiccli.models.plsa import UNSEEN
 from topiccli.terms.stream import Stream
 
 STRENGTHS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # of the prior on a document's shares, in tokens

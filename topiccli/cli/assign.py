@@ -1,7 +1,5 @@
 from typing import TYPE_CHECKING
 
-import click
-
 from topiccli.cli import options
 
 if TYPE_CHECKING:
@@ -10,7 +8,7 @@ if TYPE_CHECKING:
     from topiccli.models.model import Model
 
 
-@click.command("assign")
+@options.command("assign")
 @options.stacked(options.gives_table, options.scheduler, options.takes_model, options.takes_input())
 def command(model: "Model", inputs: "Inputs") -> "Table":
     """Give each document's topic shares.

@@ -3,9 +3,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topiccli.cli import fit_options, options
-from topiccli.cli.outputs import check_file_output
-from topiccli.cli.types import COUNT, TOPIC_COUNT, Commas
+from topiccli.cli import options
+from topiccli.cli.options import fitting
+from topiccli.cli.options.outputs import check_file_output
+from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Commas
 from topiccli.models.options import FitOptions
 
 if TYPE_CHECKING:
@@ -29,25 +30,15 @@ _common = options.stacked(
         "--chart", metavar="FILE.html", type=click.Path(path_type=Path), help="Also draw the scores as a page."
     ),
     options.gives_table,
-    fit_options.iterations,
-    fit_options.counting,
+    fitting.iterations,
+    fitting.counting,
     options.takes_input(),
     options.makes_terms,
 )
 
 
-@click.group("choose-k")
-def command() -> None:
-    """Try several numbers of topics, and recommend one.
-
-    \b
-    Example:
-      topiccli choose-k lda articles/ -k 5,10,20,40
-    """
-
-
-@command.command()
-@options.stacked(fit_options.lda, _common)
+@options.command("lda")
+@options.stacked(fitting.lda, _common)
 def lda(**values: Any) -> "Table":
     """With LDA.
 
@@ -58,8 +49,8 @@ def lda(**values: Any) -> "Table":
     return _choose(kind="lda", **values)
 
 
-@command.command()
-@options.stacked(fit_options.plsa, _common)
+@options.command("plsa")
+@options.stacked(fitting.plsa, _common)
 def plsa(**values: Any) -> "Table":
     """With PLSA.
 
@@ -68,6 +59,16 @@ def plsa(**values: Any) -> "Table":
       topiccli choose-k plsa purchases.csv --pairs customer,item -k 3,4,6,8
     """
     return _choose(kind="plsa", **values)
+
+
+@click.group("choose-k", commands=[lda, plsa])
+def command() -> None:
+    """Try several numbers of topics, and recommend one.
+
+    \b
+    Example:
+      topiccli choose-k lda articles/ -k 5,10,20,40
+    """
 
 
 def _choose(

@@ -3,14 +3,14 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.types import ReadPath
+from topiccli.cli.options.types import ReadPath
 
 if TYPE_CHECKING:
     from topiccli.analysis.table import Table
     from topiccli.models.model import Model
 
 
-@click.command("compare")
+@options.command("compare")
 @options.top(3, "Within one model, the nearest topics to list for each.")
 @options.stacked(options.gives_table, options.takes_model)
 @click.argument("other", metavar="[MODEL]", required=False, type=ReadPath(is_model=True))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from topiccli.models.model import Model
 
 
-@click.command("evaluate")
+@options.command("evaluate")
 @click.option("--by-topic", is_flag=True, help="Each topic's share, coherence, exclusivity and weakness instead.")
 @options.stacked(options.gives_table, options.takes_model, options.takes_input(required=False))
 def command(model: "Model", inputs: "Inputs | None", by_topic: bool) -> "Table":

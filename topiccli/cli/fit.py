@@ -3,9 +3,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from topiccli.cli import fit_options, options
-from topiccli.cli.outputs import check_file_output, check_table_output
-from topiccli.cli.types import COUNT, TOPIC_COUNT, Number, ReadPath
+from topiccli.cli import options
+from topiccli.cli.options import fitting
+from topiccli.cli.options.outputs import check_file_output, check_table_output
+from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Number, ReadPath
 from topiccli.models.options import HDP_TOPICS, SHARD_TOKENS, FitOptions
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _seed_words = click.option(
     "--seed-words", metavar="FILE", type=ReadPath(), help="Named topics, one a line: the name, then its terms."
 )
 _iterative = options.stacked(
-    fit_options.iterations,
+    fitting.iterations,
     click.option(
         "--restarts", metavar="N", type=COUNT, default=1, show_default=True, help="Fit N times and keep the best."
     ),
@@ -28,7 +29,10 @@ _iterative = options.stacked(
     ),
     click.option("--resume", is_flag=True, help="Go on from the checkpoint of an interrupted fit."),
     click.option(
-        "--checkpoint-every", metavar="SECONDS", type=Number(min=0), help="[default: 30, or longer if saving is slow]"
+        "--checkpoint-every",
+        metavar="SECONDS",
+        type=Number(float, 0),
+        help="How often to save.  [default: 30, or longer if saving is slow]",
     ),
     click.option(
         "--shard-size",
@@ -41,24 +45,12 @@ _iterative = options.stacked(
     options.scheduler,
 )
 _common = options.stacked(
-    options.model_output, options.quiet, fit_options.counting, options.takes_input(), options.makes_terms
+    options.model_output, options.quiet, fitting.counting, options.takes_input(), options.makes_terms
 )
 
 
-@click.group("fit")
-def command() -> None:
-    """Fit a topic model, and show its topics.
-
-    If in doubt, use lda. docs/models.md says when to choose the others.
-
-    \b
-    Example:
-      topiccli fit lda articles/ -k 20 -o model.npz
-    """
-
-
-@command.command()
-@options.stacked(_topics, fit_options.lda, _seed_words, _iterative, _common)
+@options.command("lda")
+@options.stacked(_topics, fitting.lda, _seed_words, _iterative, _common)
 def lda(**values: Any) -> None:
     """Latent Dirichlet allocation: good on long and short text.
 
@@ -69,8 +61,8 @@ def lda(**values: Any) -> None:
     _fit(kind="lda", **values)
 
 
-@command.command()
-@options.stacked(_topics, fit_options.plsa, _seed_words, _iterative, _common)
+@options.command("plsa")
+@options.stacked(_topics, fitting.plsa, _seed_words, _iterative, _common)
 def plsa(**values: Any) -> None:
     """Probabilistic latent semantic analysis, by tempered EM.
 
@@ -81,7 +73,7 @@ def plsa(**values: Any) -> None:
     _fit(kind="plsa", **values)
 
 
-@command.command()
+@options.command("hdp")
 @click.option(
     "-k",
     "--topics",
@@ -102,7 +94,7 @@ def hdp(**values: Any) -> None:
     _fit(kind="hdp", method="gibbs", **values)
 
 
-@command.command()
+@options.command("lsa")
 @options.stacked(_topics, _common)
 def lsa(**values: Any) -> None:
     """Latent semantic analysis: signed axes from the SVD of tf-idf.
@@ -114,7 +106,7 @@ def lsa(**values: Any) -> None:
     _fit(kind="lsa", **values)
 
 
-@command.command()
+@options.command("nmf")
 @options.stacked(_topics, _iterative, _common)
 def nmf(**values: Any) -> None:
     """Non-negative factorisation of tf-idf, with the Kullback-Leibler loss.
@@ -124,6 +116,18 @@ def nmf(**values: Any) -> None:
       topiccli fit nmf articles/ -k 20 -o model.npz
     """
     _fit(kind="nmf", beta=1.0, **values)
+
+
+@click.group("fit", commands=[lda, plsa, hdp, lsa, nmf])
+def command() -> None:
+    """Fit a topic model, and show its topics.
+
+    If in doubt, use lda. docs/models.md says when to choose the others.
+
+    \b
+    Example:
+      topiccli fit lda articles/ -k 20 -o model.npz
+    """
 
 
 def _fit(
@@ -148,7 +152,7 @@ def _fit(
     inputs.local.close()  # the fit needs their memory more
 
     from topiccli.models.fitting import fit
-    from topiccli.models.training import Run
+    from topiccli.models.loop.training import Run
 
     run = Run(inputs.local.jobs, output, inputs.cluster, resume, checkpoint_every, is_logged=bool(log))
     model = fit(corpus, FitOptions(seed_words=seeds, **values), run)

@@ -3,17 +3,17 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.types import COUNT, Number
+from topiccli.cli.options.types import COUNT, Number
 
 if TYPE_CHECKING:
     from topiccli.analysis.table import Table
     from topiccli.models.model import Model
 
 
-@click.command("generate")
+@options.command("generate")
 @click.option("-n", "--documents", metavar="N", type=COUNT, default=1000, show_default=True, help="How many.")
 @click.option(
-    "--length", metavar="TOKENS", type=Number(1, 1_000_000), help="Their mean length.  [default: as in training]"
+    "--length", metavar="TOKENS", type=Number(float, 1, 1_000_000), help="Their mean length.  [default: as in training]"
 )
 @options.stacked(options.seed, options.gives_table, options.takes_model)
 def command(model: "Model", documents: int, length: float | None, seed: int) -> "Table":

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.outputs import check_file_output
-from topiccli.cli.types import ReadPath
+from topiccli.cli.options.outputs import check_file_output
+from topiccli.cli.options.types import ReadPath
 
 if TYPE_CHECKING:
     from topiccli.models.model import Model
 
 
-@click.command("label")
+@options.command("label")
 @options.stacked(options.model_output, options.quiet, options.takes_model)
 @click.argument("names", metavar="NAMES.tsv", type=ReadPath())
 def command(model: "Model", names: str, output: Path) -> None:

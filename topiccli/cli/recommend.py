@@ -1,7 +1,5 @@
 from typing import TYPE_CHECKING
 
-import click
-
 from topiccli.cli import options
 
 if TYPE_CHECKING:
@@ -10,7 +8,7 @@ if TYPE_CHECKING:
     from topiccli.models.model import Model
 
 
-@click.command("recommend")
+@options.command("recommend")
 @options.top(10, "Items for each row.")
 @options.stacked(options.gives_table, options.takes_model, options.takes_input())
 def command(model: "Model", inputs: "Inputs", top: int | None) -> "Table":

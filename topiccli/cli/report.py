@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.outputs import check_file_output
+from topiccli.cli.options.outputs import check_file_output
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
     from topiccli.models.model import Model
 
 
-@click.command("report")
+@options.command("report")
 @options.output("REPORT.html", "The report.")
 @click.option("--title", default="Topics", show_default=True, help="Its heading.")
 @click.option(

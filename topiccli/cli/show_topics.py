@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.types import COUNT
+from topiccli.cli.options.types import COUNT
 
 if TYPE_CHECKING:
     from topiccli.analysis.table import Table
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from topiccli.models.model import Model
 
 
-@click.command("show-topics")
+@options.command("show-topics")
 @options.top(10, "Terms for each topic.")
 @click.option(
     "--rank",

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from topiccli.models.model import Model
 
 
-@click.command("similar")
+@options.command("similar")
 @click.option("--id", "ids", metavar="ID", multiple=True, help="A document of INPUT. Repeatable.  [default: every one]")
 @click.option("--text", "texts", metavar="TEXT", multiple=True, help="A piece of text. Repeatable.")
 @click.option(

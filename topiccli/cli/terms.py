@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
 
 
-@click.command("terms")
+@options.command("terms")
 @click.option("--compounds", "is_compounds", is_flag=True, help="List the compounds that were learned.")
 @click.option("--context", metavar="TERM", help="Show this term in its contexts.")
 @options.top("all", "Rows to show.")

@@ -1,16 +1,14 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
 from topiccli.cli import options
-from topiccli.cli.outputs import check_corpus_output, check_table_output
+from topiccli.cli.options.outputs import check_corpus_output, check_table_output
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
 
 
-@click.command("tokenize")
+@options.command("tokenize")
 @options.output("CORPUS", "A corpus directory, or a table file.  [default: standard output]", required=False)
 @options.stacked(options.quiet, options.scheduler, options.takes_input(), options.makes_terms)
 def command(inputs: "Inputs", chosen: dict[str, Any], output: Path | None) -> None:

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.outputs import check_file_output
-from topiccli.cli.types import SHARE
+from topiccli.cli.options.outputs import check_file_output
+from topiccli.cli.options.types import SHARE
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
     from topiccli.models.model import Model
 
 
-@click.command("update")
+@options.command("update")
 @click.option(
     "--decay",
     metavar="SHARE",

@@ -146,5 +146,6 @@ def _summarise(corpus: Corpus) -> None:
         + (f" No terms in {counted(documents - with_terms, 'document')}." if documents > with_terms else "")
     )
     note_unmatched(stopword_entries(options), words, "--stopwords")
-    note_unmatched(Entries(options.keep, options.is_prose, with_negated=True), words, "--keep")
+    kept = (entry for entry in options.keep if entry not in options.stopwords)
+    note_unmatched(Entries(kept, options.is_prose, with_negated=True), words, "--keep")
     note_unmatched(Entries((e for group in options.synonyms for e in group[1:]), options.is_prose), words, "--synonyms")

@@ -24,6 +24,7 @@ from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.reading import read_documents
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
+from topiccli.terms.matching import is_phrase
 from topiccli.terms.options import TermOptions
 from topiccli.terms.rules import TermRules
 from topiccli.terms.stream import Stream
@@ -57,6 +58,8 @@ class Inputs:
             added = replace(options, stopwords=tuple(chosen.get("stopwords", ())))
             note_unmatched(stopword_entries(added), stored.vocabulary.words, "--stopwords")
             return replace(stored, rules=replace(stored.rules, options=options))
+        if stored:
+            note("These term options differ from the corpus's own, so its text is tokenised again.")
         return self.build(options, self.cleanup.enter_context(scratch_folder(beside)))
 
     def build(self, options: TermOptions, folder: Path) -> Corpus:
@@ -65,7 +68,9 @@ class Inputs:
     def term_options(self, chosen: Mapping[str, Any]) -> TermOptions:
         stored = self._corpora[0].rules.options if self._corpora else TermOptions()
         stopwords = tuple(dict.fromkeys([*stored.stopwords, *chosen.get("stopwords", ())]))
-        return self._with_form(replace(stored, **{**chosen, "stopwords": stopwords}))
+        options = self._with_form(replace(stored, **{**chosen, "stopwords": stopwords}))
+        phrases = filter(is_phrase, stopwords) if options.is_prose else ()  # to be dropped, they must first be found
+        return replace(options, keep=tuple(dict.fromkeys([*options.keep, *phrases])))
 
     def documents(self, options: TermOptions) -> Iterator[Document]:
         reading = replace(

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.vocabulary import Vocabulary
-from topiccli.runtime.arrays import check_version, damage_reported, read_arrays, require, require_indices
+from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.files import restore_folder
 from topiccli.runtime.tsv import Cell, beside, tsv_line
 from topiccli.sources.document import Document
@@ -54,6 +55,7 @@ class Shard:
             weights = arrays.get("weights", np.ones(len(tokens), np.float32))
             touches_next = arrays.get("touches_next", np.zeros(len(tokens), np.bool_))
             _check_rows(weights, tokens, offsets, words)
+            require(touches_next.shape == tokens.shape and touches_next.dtype == np.bool_, "bad joints")
             return Stream(tokens.astype(np.int32), offsets.astype(np.int64), weights.astype(np.float32), touches_next)
 
     def counts(self, terms: int) -> "csr_array[np.float32]":
@@ -61,7 +63,7 @@ class Shard:
 
         with checked(self.path("counts")):
             arrays = read_arrays(self.path("counts"))
-            parts = arrays["data"].astype(np.float32), arrays["indices"], arrays["indptr"]
+            parts = cast(arrays["data"], np.float32), arrays["indices"], arrays["indptr"]
             _check_rows(*parts, terms)
             return csr_array(parts, shape=(len(parts[2]) - 1, terms))
 
@@ -152,11 +154,9 @@ class Corpus:
             arrays, lists = read_arrays(folder / "index.npz"), json.loads((folder / "words.json").read_bytes())
             words, terms = list(map(Word._make, lists["words"])), lists["terms"]
             columns, sizes = Metadata(dict(manifest["metadata"])), np.array(manifest["shards"], np.int64).reshape(-1, 3)
-            "".join(
-                [*terms, *map("".join, columns.values.values()), *map("".join, words)]
-            )  # raises unless all are text
-            word_terms, word_counts = arrays["word_terms"], arrays["word_counts"].astype(np.int64).tolist()
-            counts, documents = arrays["term_counts"].astype(np.float64), arrays["term_documents"].astype(np.int64)
+            require({*map(type, chain(terms, *columns.values.values(), *words))} == {str}, "a word is not text")
+            word_terms, word_counts = arrays["word_terms"], cast(arrays["word_counts"], np.int64).tolist()
+            counts, documents = cast(arrays["term_counts"], np.float64), cast(arrays["term_documents"], np.int64)
             require_indices(word_terms, -1, len(terms), "word_terms")
             require(len(np.union1d(word_terms, [-1])) == len(terms) + 1, "a term has no word")
             require(len(word_terms) == len(word_counts) == len(words), "its words do not match their counts")

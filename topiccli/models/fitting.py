@@ -1,6 +1,7 @@
 """A corpus and options to a model."""
 
 import hashlib
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from importlib import import_module
@@ -16,11 +17,11 @@ from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
 from topiccli.models.data import Piece, cut_into_pieces, weighting_of
 from topiccli.models.kernels.compiling import padded_width
-from topiccli.models.method import Method, Problem
+from topiccli.models.loop.method import Method, Problem
+from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
 from topiccli.models.options import METHODS, FitOptions
 from topiccli.models.seeds import seed_counts, seed_entries
-from topiccli.models.training import Run, train
 from topiccli.runtime.progress import counted, note
 from topiccli.terms.tally import Tally
 from topiccli.terms.word import stable_hash
@@ -36,13 +37,14 @@ def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] |
     idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
     term_weights = (idf if options.kind in ("lsa", "nmf") else np.ones(terms)).astype(np.float32)
     weighting = weighting_of(options.kind, asdict(options), term_weights)
-    pieces = cut_into_pieces(corpus, used, columns, terms, weighting, options.shard_size)
+    shard_size = sys.maxsize if options.kind == "lsa" else options.shard_size
+    pieces = cut_into_pieces(corpus, used, columns, terms, weighting, shard_size)
     check_size(corpus, pieces, options.topics)
 
     if options.kind == "lsa":
-        from topiccli.models.lsa import decompose
+        from topiccli.models.methods.lsa import decompose
 
-        fitted = decompose(pieces, options.topics, options.seed)
+        fitted = decompose(pieces[0].counts(), options.topics, options.seed)
         mass = np.linalg.norm(fitted.counts, axis=0)
         topic_word, share = fitted.counts.T / mass[:, None], mass**2
     else:
@@ -75,7 +77,7 @@ def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] |
 
 def method_of(kind: str, method: str | None) -> Callable[[Problem], Method]:
     module, name = METHODS[kind, method]
-    found: Callable[[Problem], Method] = getattr(import_module(f"topiccli.models.{module}"), name)
+    found: Callable[[Problem], Method] = getattr(import_module(f"topiccli.models.methods.{module}"), name)
     return found
 
 

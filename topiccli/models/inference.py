@@ -12,8 +12,8 @@ from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.models.data import Counts, weighting_of
 from topiccli.models.kernels.compiling import Floats, even_cuts, lane_copy, lane_zeros, threads
 from topiccli.models.kernels.mixture import fold_in
+from topiccli.models.loop.shards import as_lanes
 from topiccli.models.model import Model
-from topiccli.models.shards import as_lanes
 from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import counted, note
 from topiccli.sources.document import Document

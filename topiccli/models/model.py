@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from topiccli.errors import InputError
 from topiccli.limits import TOPICS
 from topiccli.models.options import METHODS, WEIGHTS
-from topiccli.runtime.arrays import Arrays, check_version, damage_reported, read_arrays, require, require_indices
+from topiccli.runtime.arrays import Arrays, cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.files import whole_file
 from topiccli.terms.rules import TermRules
 from topiccli.terms.tally import Tally
@@ -113,7 +113,7 @@ class Model:
 
 def _from_arrays(arrays: Arrays) -> Model:
     def numbers(name: str, kind: type) -> NDArray[Any]:
-        return arrays[name].astype(kind, casting="same_kind", order="C", copy=False)
+        return cast(arrays[name], kind)
 
     def texts(name: str) -> list[str]:
         require(arrays[name].dtype.kind == "U" and arrays[name].ndim == 1, f"{name} is not a list of text")

@@ -13,9 +13,9 @@ from topiccli.errors import InputError
 from topiccli.models.data import cut_into_pieces, weighting_of
 from topiccli.models.fitting import batch_hash, check_size, identity, method_of, shares_of, smoothed, term_tally
 from topiccli.models.kernels.compiling import lane_copy
-from topiccli.models.method import Problem
+from topiccli.models.loop.method import Problem
+from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
-from topiccli.models.training import Run, train
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.progress import counted, note
 from topiccli.sources.document import Document
@@ -69,10 +69,10 @@ def update(model: Model, inputs: Inputs, decay: float) -> Model:
 
 def _unseen(model: Model, documents: Iterable[Document], batch: list[NDArray[np.uint64]]) -> Iterator[Document]:
     """A growing folder or file can be given whole each time. Collects the hashes of all documents in `batch`."""
-    seen, repeats, total = np.sort(model.history.documents[:, 1]), 0, 0
+    seen, repeats, total = Tally.from_columns(model.history.documents[:, 1], 1), 0, 0
     for some in in_shards(documents, model.rules.options):
         batch.append(hashes := document_hashes(some))
-        is_old = seen[np.searchsorted(seen, hashes[:, 1]) % len(seen)] == hashes[:, 1]
+        is_old = seen.has(hashes[:, 1])
         repeats, total = repeats + int(is_old.sum()), total + len(some)
         yield from (document for document, old in zip(some, is_old, strict=True) if not old)
     if repeats == total or batch_hash(np.concatenate(batch))[0] in model.history.batches:

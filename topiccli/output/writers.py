@@ -1,6 +1,7 @@
 """Tables to files and to standard output."""
 
 import csv
+import errno
 import io
 import json
 import re
@@ -30,8 +31,13 @@ def write_table(table: Table, path: Path | None) -> None:
 
         show(table)
     else:
-        _write_tsv(table, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        try:
+            _write_tsv(table, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            if error.errno == errno.EINVAL and not error.filename:  # how Windows reports a closed pipe
+                raise BrokenPipeError from error
+            raise
 
 
 def _write_tsv(table: Table, file: IO[bytes]) -> None:

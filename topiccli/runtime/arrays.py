@@ -42,6 +42,11 @@ def read_arrays(path: Path) -> Arrays:
     return arrays
 
 
+def cast(array: NDArray[Any], kind: type) -> NDArray[Any]:
+    """Raises TypeError if it holds another kind of value."""
+    return array.astype(kind, casting="same_kind", order="C", copy=False)
+
+
 def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise ValueError(otherwise)

@@ -83,7 +83,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
 
 
 def collect_rarely() -> None:
-    """Importing numba and reading documents make many objects and few cycles. Word files do leave large ones."""
+    """Importing numba and reading documents make many objects and few cycles."""
     gc.set_threshold(50_000)
 
 

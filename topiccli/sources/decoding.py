@@ -57,10 +57,12 @@ def _match(data: bytes) -> CharsetMatch:
     # and small ones will do for an article: they are most of the cost of reading it.
     is_long = len(data) > ARTICLE_BYTES
     steps, size = (10, 512) if is_long else (4, 32)
-    match = from_bytes(data, steps, size, threshold=100.0, cp_isolation=ENCODINGS, preemptive_behaviour=is_long).best()
-    if match is None:
+    allowed = ["iso2022_jp"] if data.isascii() and b"\x1b$" in data else ENCODINGS  # it would pass for ASCII
+    matches = from_bytes(data, steps, size, threshold=100.0, cp_isolation=allowed, preemptive_behaviour=is_long)
+    if not matches:
         raise UnicodeError
-    return match
+    # They come best first, but other encodings all but never make valid UTF-8, however odd that looks.
+    return max(matches, key=lambda match: match.encoding == "utf_8" and not data.isascii())
 
 
 def _blocks(file: IO[bytes], name: str, encoding: str | None) -> Iterator[str]:
@@ -80,8 +82,10 @@ def _blocks(file: IO[bytes], name: str, encoding: str | None) -> Iterator[str]:
 
 
 def _head(file: IO[bytes]) -> bytes:
-    """The start of the file, cut at a line end so that no character is cut in two."""
+    """The first block that tells encodings apart, cut at a line end so that no character is cut in two."""
     head = file.read(HEAD_BYTES)
+    while head.isascii() and b"\x1b" not in head and (following := file.read(HEAD_BYTES)):
+        head = following
     if len(head) == HEAD_BYTES:
         ends = (head.rfind(end) for end in (b"\n\0", b"\0\n", b"\n", b"\r"))
         cut = next((end for end in ends if end > 0), None)

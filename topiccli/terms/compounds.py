@@ -62,7 +62,7 @@ def learn_compounds(streams: Iterable[Stream], table: WordTable, earlier: Compou
 
     pairs = left * _MIXER + right
     together, documents = evidence.look_up(pairs).T
-    is_new = (together >= MIN_COUNT) & (documents >= MIN_DOCUMENTS) & (earlier.strengths.look_up(pairs)[:, 0] == 0)
+    is_new = (together >= MIN_COUNT) & (documents >= MIN_DOCUMENTS) & ~earlier.strengths.has(pairs)
     tokens = float(evidence.look_up(_ALL_TOKENS)[0, 0])
     p_pair, p_left, p_right = (evidence.look_up(each[is_new])[:, 0] / tokens for each in (pairs, left, right))
     npmi = np.log(p_pair / (p_left * p_right)) / -np.log(p_pair)

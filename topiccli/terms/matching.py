@@ -37,6 +37,11 @@ def is_one_word(entry: str) -> bool:
     return len(_plain_analyser().words(entry)) == 1
 
 
+def is_phrase(entry: str) -> bool:
+    """Several words, which no compound can join because they are not all nouns that touch."""
+    return not _plain_analyser().stream([entry]).touches_next[:-1].all()
+
+
 def _keys(entry: str) -> set[str]:
     """As a phrase, and as a word or a compound."""
     as_word = "".join(word.key for word in _plain_analyser().words(entry))

@@ -53,6 +53,9 @@ class Tally:
         found = self.rows[np.searchsorted(self.rows[:, 0], hashes).clip(max=len(self.rows) - 1)]
         return np.where(found[:, :1] == hashes[:, None], found[:, 1:], np.uint64(0))
 
+    def has(self, hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
+        return self.look_up(hashes)[:, 0] > 0
+
     def carried(self, min_count: int) -> "Tally":
         """The most frequent entries."""
         rows = self.rows[self.rows[:, 1] >= min_count]

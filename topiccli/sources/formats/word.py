@@ -10,11 +10,15 @@ _HIDDEN = ("{*}rt", "{*}Fallback", "{*}moveFrom", "{*}pPr")  # readings, second 
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
-    import docx
+    from docx.opc.constants import RELATIONSHIP_TYPE
+    from docx.opc.pkgreader import PackageReader
+    from docx.oxml import parse_xml
 
     with parsing(name, "a Word file"):
         check_office_file(file, name)
-        body = docx.Document(file).element.body
+        # docx.Document would parse the styles too, which takes ten times as long as an article.
+        members = PackageReader.from_file(file).iter_sparts()  # type: ignore[no-untyped-call]
+        [body] = [parse_xml(xml).body for _, _, role, xml in members if role == RELATIONSHIP_TYPE.OFFICE_DOCUMENT]
         # Paragraph.text would lose tracked insertions and the words under ruby.
         for element in list(body.iter(*_HIDDEN)):
             element.clear()

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from topiccli.errors import InputError
-from topiccli.models.shards import Shards
-from topiccli.runtime.arrays import damage_reported, read_arrays
+from topiccli.models.loop.shards import Shards, checked
+from topiccli.runtime.arrays import read_arrays
 from topiccli.runtime.files import restore_folder, scratch_folder, whole_folder
 
 _COST_SHARE = 0.05  # of the fit's time, at most
@@ -44,7 +44,7 @@ class Checkpoint:
     def load(self) -> dict[str, Any] | None:
         if not self._is_ours:
             return None
-        with damage_reported(self.folder, "checkpoint", "Delete it and fit again."):
+        with checked(self.folder):
             arrays = read_arrays(self.folder / "fit.npz")
             if str(arrays.pop("identity")) != self._identity:
                 raise InputError(

@@ -3,6 +3,7 @@
 import shutil
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any, NamedTuple, Protocol
@@ -60,7 +61,7 @@ class Host:
             with threads(self.jobs):
                 shard = prepare(piece.counts(), piece.number) | {"number": np.array([piece.number])}
             if checkpoint:
-                with damage_reported(checkpoint, "checkpoint", "Delete it and fit again."):
+                with checked(checkpoint):
                     saved = read_arrays(checkpoint / f"{piece.number}.npz")[STATE]
                     require(saved.shape == shard[STATE].shape, "a shard has the wrong shape")
                     require(saved.dtype.kind == "f" or saved.max(initial=0) < shard["topics"], "an unknown topic")
@@ -97,6 +98,10 @@ class Host:
             return self._resident
         files = self._folder.glob(f"{piece.number}.*.npy")
         return {file.suffixes[0][1:]: np.asarray(np.load(file, mmap_mode="r+")) for file in files}
+
+
+def checked(checkpoint: Path) -> AbstractContextManager[None]:
+    return damage_reported(checkpoint, "checkpoint", "Delete it and fit again.")
 
 
 def as_lanes(sums: NDArray[Any]) -> NDArray[np.float32]:

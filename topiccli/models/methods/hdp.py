@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import gammaln
 
-from topiccli.models.dirichlet import Vector
 from topiccli.models.kernels.compiling import Floats, lane_copy
 from topiccli.models.kernels.counting import Histogram
-from topiccli.models.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
-from topiccli.models.method import Fitted
-from topiccli.models.shards import CACHE, STATE, Shards, WordSums
-from topiccli.models.sweep import document_topic, moments
-from topiccli.models.warm_start import overlaps
+from topiccli.models.loop.method import Fitted
+from topiccli.models.loop.shards import CACHE, STATE, Shards, WordSums
+from topiccli.models.methods.dirichlet import Vector
+from topiccli.models.methods.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
+from topiccli.models.methods.sweep import document_topic, moments
+from topiccli.models.methods.warm_start import overlaps
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import note
 

@@ -9,11 +9,11 @@ from functools import partial
 
 import numpy as np
 
-from topiccli.models.dirichlet import Vector
-from topiccli.models.em import Em
 from topiccli.models.kernels.compiling import Floats, lane_copy
-from topiccli.models.method import Problem
-from topiccli.models.shards import STATE, Shards, WordSums
+from topiccli.models.loop.method import Problem
+from topiccli.models.loop.shards import STATE, Shards, WordSums
+from topiccli.models.methods.dirichlet import Vector
+from topiccli.models.methods.em import Em
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import task
 

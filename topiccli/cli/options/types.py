@@ -16,14 +16,18 @@ class ReadPath(click.Path):
         self.is_model = is_model
 
 
-class Number(click.FloatRange):
-    """click's range lets nan through."""
+class Number(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """click's own ranges let nan through, and clutter --help with their bounds."""
 
     name = "number"
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        number: float = super().convert(value, param, ctx)
-        return number if math.isfinite(number) else self.fail(f"{value} is not a finite number.", param, ctx)
+    def __init__(self, kind: type, low: float, high: float | None = None, is_low_open: bool = False) -> None:
+        bounded: Any = click.IntRange if kind is int else click.FloatRange
+        self._range = bounded(low, high, min_open=is_low_open)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = self._range.convert(value, param, ctx)
+        return number if abs(number) < math.inf else self.fail(f"{value} is not a finite number.", param, ctx)
 
 
 class OrWord(click.ParamType):  # type: ignore[type-arg,unused-ignore]
@@ -52,6 +56,6 @@ class Commas(click.ParamType):  # type: ignore[type-arg,unused-ignore]
         return tuple(self._each.convert(part, param, ctx) for part in parts)
 
 
-COUNT = click.IntRange(min=1)
-TOPIC_COUNT = click.IntRange(1, TOPICS)
-SHARE = Number(0, 1, min_open=True)
+COUNT = Number(int, 1)
+TOPIC_COUNT = Number(int, 1, TOPICS)
+SHARE = Number(float, 0, 1, is_low_open=True)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiccli.models import factorised
-from topiccli.models.dirichlet import Vector
 from topiccli.models.kernels.compiling import Floats, lane_copy, lane_empty
 from topiccli.models.kernels.counting import column_sums
 from topiccli.models.kernels.mixture import temper
-from topiccli.models.method import Fitted, LogRow, Method
+from topiccli.models.loop.method import Fitted, LogRow, Method
+from topiccli.models.loop.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.models.methods import factorised
+from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.model import Priors
-from topiccli.models.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.runtime.arrays import Arrays
 
 INTERVAL = 5  # iterations between looks at the likelihood

@@ -1,19 +1,18 @@
 """Latent semantic analysis: the truncated SVD of the tf-idf matrix."""
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.linalg import svds
 
-from topiccli.models.data import Piece
-from topiccli.models.method import Fitted
+from topiccli.models.data import Counts
+from topiccli.models.loop.method import Fitted
 from topiccli.models.model import Priors
 from topiccli.runtime.progress import task
 
 
-def decompose(pieces: list[Piece], axes: int, seed: int) -> Fitted:
+def decompose(counts: Counts, axes: int, seed: int) -> Fitted:
     """The counts of the result are the axes, each scaled by its singular value."""
     with task("Fitting"):
-        matrix = sparse.vstack([piece.counts() for piece in pieces], format="csr").astype(np.float64)
+        matrix = counts.astype(np.float64)
         start = np.random.default_rng(seed).standard_normal(min(matrix.shape))
         _, values, loadings = svds(matrix, axes, v0=start, tol=1e-6)
     # An axis has no sign of its own; its strongest term is made positive.

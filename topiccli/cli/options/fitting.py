@@ -2,14 +2,15 @@
 
 import click
 
-from topiccli.cli import options
-from topiccli.cli.types import COUNT, SHARE, Number, OrWord
+from topiccli.cli.options.common import seed
+from topiccli.cli.options.stacking import stacked
+from topiccli.cli.options.types import COUNT, SHARE, Number, OrWord
 from topiccli.models.options import WEIGHTS
 
-_PRIOR = Number(1e-5, 1000)
+_PRIOR = Number(float, 1e-5, 1000)
 
-counting = options.stacked(
-    options.seed,
+counting = stacked(
+    seed,
     click.option(
         "--min-df",
         metavar="N",
@@ -30,16 +31,16 @@ iterations = click.option(
     "--iterations", metavar="N", type=COUNT, help="Passes over the data.  [default: until progress ends]"
 )
 
-plsa = options.stacked(
+plsa = stacked(
     click.option(
         "--beta",
-        type=OrWord(Number(0.1, 1), "auto", "auto|NUMBER"),
+        type=OrWord(Number(float, 0.1, 1), "auto", "auto|NUMBER"),
         default="auto",
         show_default=True,
-        help="The inverse temperature; 1 is plain EM.",
+        help="The inverse temperature, 0.1 to 1; 1 is plain EM.",
     ),
 )
-lda = options.stacked(
+lda = stacked(
     click.option(
         "--method",
         type=click.Choice(["gibbs", "vb"]),

@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from topiccli.models import factorised
 from topiccli.models.data import Counts, split_tokens, with_values
-from topiccli.models.dirichlet import Vector
-from topiccli.models.em import Em
 from topiccli.models.kernels.compiling import Floats, lane_copy, lane_empty
 from topiccli.models.kernels.counting import column_sums
 from topiccli.models.kernels.mixture import expected_counts
-from topiccli.models.method import LogRow, stamped
-from topiccli.models.shards import STATE, Shards, WordSums
-from topiccli.models.warm_start import with_spares, without_spares
+from topiccli.models.loop.method import LogRow, stamped
+from topiccli.models.loop.shards import STATE, Shards, WordSums
+from topiccli.models.methods import factorised
+from topiccli.models.methods.dirichlet import Vector
+from topiccli.models.methods.em import Em
+from topiccli.models.methods.warm_start import with_spares, without_spares
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import task
 

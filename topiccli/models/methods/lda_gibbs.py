@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from topiccli.models import sweep
-from topiccli.models.dirichlet import Vector, learn_alpha, learn_eta, log_evidence
 from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros
 from topiccli.models.kernels.counting import Histogram, histogram
-from topiccli.models.method import Fitted, LogRow, Method
+from topiccli.models.loop.method import Fitted, LogRow, Method
+from topiccli.models.loop.shards import Prepare, Shards, as_lanes
+from topiccli.models.methods import sweep
+from topiccli.models.methods.dirichlet import Vector, learn_alpha, learn_eta, log_evidence
+from topiccli.models.methods.warm_start import cooled_topics
 from topiccli.models.model import Priors
-from topiccli.models.shards import Prepare, Shards, as_lanes
-from topiccli.models.warm_start import cooled_topics
 
 INTERVAL = 10  # sweeps between estimates of α and η
 # Sampling has settled when an interval gains fewer nats a token than this. A sweep costs more with more topics.

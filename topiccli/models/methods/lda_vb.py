@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from topiccli.models import factorised
-from topiccli.models.dirichlet import Vector, from_mean_logs
-from topiccli.models.em import Em
 from topiccli.models.kernels.compiling import Floats, lane_copy
-from topiccli.models.method import Fitted, LogRow, Method
+from topiccli.models.loop.method import Fitted, LogRow, Method
+from topiccli.models.loop.shards import STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.models.methods import factorised
+from topiccli.models.methods.dirichlet import Vector, from_mean_logs
+from topiccli.models.methods.em import Em
+from topiccli.models.methods.warm_start import cooled_topics
 from topiccli.models.model import Priors
-from topiccli.models.shards import STATE, Prepare, Shards, WordSums, as_lanes
-from topiccli.models.warm_start import cooled_topics
 from topiccli.runtime.arrays import Arrays
 
 TOLERANCE = 1e-3  # nats a token an iteration

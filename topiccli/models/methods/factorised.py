@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from topiccli.models.data import Counts
 from topiccli.models.kernels.compiling import Floats, lane_empty, lane_zeros
 from topiccli.models.kernels.mixture import FLOOR, expected_counts
-from topiccli.models.method import Problem, share_moments
-from topiccli.models.shards import STATE, Shards, WordSums
+from topiccli.models.loop.method import Problem, share_moments
+from topiccli.models.loop.shards import STATE, Shards, WordSums
 from topiccli.runtime.arrays import Arrays
 
 LEAN = 0.3  # the weight of the documents that a topic starts from

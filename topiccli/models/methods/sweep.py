@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from topiccli.models.data import Counts
-from topiccli.models.dirichlet import Vector
-from topiccli.models.grid import lay_out, schedule
 from topiccli.models.kernels import gibbs
 from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros, thread_count
 from topiccli.models.kernels.counting import Histogram, count_pairs, histogram
-from topiccli.models.method import Problem, share_moments
-from topiccli.models.shards import CACHE, STATE, WordSums, as_lanes
+from topiccli.models.loop.method import Problem, share_moments
+from topiccli.models.loop.shards import CACHE, STATE, WordSums, as_lanes
+from topiccli.models.methods.dirichlet import Vector
+from topiccli.models.methods.grid import lay_out, schedule
 from topiccli.runtime.arrays import Arrays
 
 PART = 16  # tokens drawn at once, where the shard is large enough for that not to matter

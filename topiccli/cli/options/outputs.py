@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from topiccli.cli.types import ReadPath
+from topiccli.cli.options.types import ReadPath
 from topiccli.errors import InputError
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.models.loop.shards import Prepare, Shards, WordSums
 from topiccli.models.model import Priors
-from topiccli.models.shards import Prepare, Shards, WordSums
 
 LogRow = dict[str, float]
 

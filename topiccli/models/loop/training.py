@@ -5,23 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from topiccli.models.checkpoint import Checkpoint
 from topiccli.models.data import Piece
 from topiccli.models.kernels.compiling import lane_copy, use_threads
-from topiccli.models.method import Fitted, LogRow, Method, Problem, stamped
+from topiccli.models.loop.checkpoint import Checkpoint
+from topiccli.models.loop.method import Fitted, LogRow, Method, Problem, stamped
+from topiccli.models.loop.shards import Host, Shards, checked
 from topiccli.models.model import Priors
-from topiccli.models.shards import Host, Shards
-from topiccli.runtime.arrays import damage_reported, require
-from topiccli.runtime.cluster import WorkerLost
+from topiccli.runtime.arrays import require
+from topiccli.runtime.cluster import Cluster, WorkerLost
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.progress import note, task
-
-if TYPE_CHECKING:
-    from topiccli.runtime.cluster import Cluster
 
 
 @dataclass
@@ -30,7 +27,7 @@ class Run:
 
     jobs: int = 1
     output: Path | None = None  # checkpoints and scratch files go beside it
-    cluster: "Cluster | None" = None
+    cluster: Cluster | None = None
     resume: bool = False
     checkpoint_seconds: float | None = None
     is_logged: bool = False
@@ -59,7 +56,7 @@ def train(
 @contextmanager
 def _shards(pieces: list[Piece], run: Run) -> Iterator[Shards]:
     if run.cluster:
-        from topiccli.models.cluster import ClusterShards
+        from topiccli.models.loop.cluster import ClusterShards
 
         yield ClusterShards(run.cluster, pieces, run.jobs)
     else:
@@ -104,7 +101,7 @@ class _Loop:
             self._log(method, method.start(self._shards))
             return
         self._shards.prepare(method.preparation(), checkpoint.folder)
-        with damage_reported(checkpoint.folder, "checkpoint", "Delete it and fit again."):
+        with checked(checkpoint.folder):
             state = {name.removeprefix("state."): value for name, value in saved.items() if name.startswith("state.")}
             for name, value in state.items():
                 if isinstance(value, np.ndarray) and value.dtype == np.float32 and value.size:

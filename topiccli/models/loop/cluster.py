@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topiccli.models.data import Piece
-from topiccli.models.shards import Host, Prepare, Result, Step
+from topiccli.models.loop.shards import Host, Prepare, Result, Step
 from topiccli.runtime.cluster import Cluster
 
 

@@ -1,0 +1,73 @@
+"""The model, the output and other options that many commands take."""
+
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from topiccli.analysis.dates import PERIODS
+from topiccli.cli.options.outputs import check_table_output
+from topiccli.cli.options.stacking import Command, Decorator, gathering, stacked
+from topiccli.cli.options.types import COUNT, Number, OrWord, ReadPath
+from topiccli.output.messages import StandardError
+from topiccli.runtime.progress import Listener, listen
+
+if TYPE_CHECKING:
+    from topiccli.models.model import Model
+
+
+def load_model(path: str) -> "Model":
+    from topiccli.models.model import Model
+
+    return Model.load(Path(path))
+
+
+# Gives the command `model`.
+takes_model = stacked(
+    click.argument("model", type=ReadPath(is_model=True)),
+    gathering(lambda values: values.update(model=load_model(values["model"]))),
+)
+
+quiet = stacked(
+    click.option("-q", "--quiet", is_flag=True, help="No progress or summary."),
+    gathering(lambda values: listen(Listener() if values.pop("quiet") else StandardError())),
+)
+
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at tcp://HOST:PORT.")
+seed = click.option(
+    "--seed", type=Number(int, 0, 2**63), metavar="N", default=0, show_default=True, help="For the random numbers."
+)
+
+
+def top(default: int | str, what: str) -> Decorator:
+    return click.option("--top", type=OrWord(COUNT, "all", "N|all"), default=default, show_default=True, help=what)
+
+
+def output(metavar: str, what: str, required: bool = True) -> Decorator:
+    return click.option(
+        "-o", "--output", metavar=metavar, type=click.Path(readable=False, path_type=Path), required=required, help=what
+    )
+
+
+model_output = output("MODEL.npz", "The model file to write.")
+period = click.option(
+    "--period", type=click.Choice(PERIODS), help="Read the column as dates. A fiscal year starts in April."
+)
+
+
+def _writing(command: Command) -> Command:
+    @wraps(command)
+    def run(output: Path | None, **values: Any) -> None:
+        from topiccli.output.writers import write_table
+
+        check_table_output(output)
+        write_table(command(**values), output)
+
+    return run
+
+
+# Writes the Table that the command returns. It goes first, so that a bad -o is refused before any work.
+gives_table = stacked(
+    output("FILE", "A .tsv, .csv, .xlsx or .jsonl file.  [default: standard output]", False), quiet, _writing
+)

@@ -1,0 +1,1 @@
+"""The ways to fit, one file each, and what several of them share."""
