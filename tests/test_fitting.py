@@ -67,6 +67,14 @@ def test_planted_topics_and_priors_are_recovered(shard_size, monkeypatch):
     np.testing.assert_allclose(settings("model.npz")["priors"]["alpha"], alpha, rtol=0.2)
 
 
+@pytest.mark.parametrize("kind", ["lda", "plsa"])
+def test_no_planted_topic_is_lost_among_many(kind):
+    topics = plant("in.txt", 30, documents=2500, terms=2000)
+    for seed in range(5):
+        run("fit", kind, "in.txt", *LINES, "-k", 30, "--seed", seed, "--iterations", 10, "-o", "model.npz")
+        assert worst_distance(planted_order("model.npz", 2000), topics) < 0.3
+
+
 @pytest.mark.parametrize("topics", [5, 12])
 def test_the_number_of_topics_is_found(topics):
     plant("in.txt", topics, documents=1000, terms=800)

@@ -14,7 +14,7 @@ from topiccli.models.loop.shards import STATE, Shards, WordSums
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
-from topiccli.models.methods.warm_start import with_spares, without_spares
+from topiccli.models.methods.warm_start import WarmStart
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import task
 
@@ -35,16 +35,15 @@ class Plsa(Em):
         problem = self.problem
         if problem.beta:
             return super().start(shards)
-        em, sample = with_spares(problem), shards.first_alone()
-        sample.prepare(partial(_hold_out, em.problem.topics, problem.seed), None)
-        em.start(sample)
+        warm = WarmStart(problem, shards)
+        em = warm.em
+        warm.begin(partial(_hold_out, em.problem.topics, problem.seed))
         best, best_beta, rows = -math.inf, 1.0, list[LogRow]()
         with task("Choosing β") as advance:
             for done, beta in enumerate(BETAS, 1):
-                em.state.beta = beta
                 for _ in range(STAGE):
-                    rows.append(stamped({"log_likelihood": em.iterate(sample, problem.is_logged), "beta": beta}))
-                [score] = sample.run(partial(_score, em.word_factor(1.0), em.state.document_totals)).details
+                    rows.append(stamped({"log_likelihood": warm.iterate(beta, problem.is_logged), "beta": beta}))
+                [score] = warm.sample.run(partial(_score, em.word_factor(1.0), em.state.document_totals)).details
                 rows[-1]["held_out"] = score
                 if score > best:
                     best, best_beta = score, beta
@@ -52,8 +51,7 @@ class Plsa(Em):
                     break
                 advance(done, len(BETAS))
         # Cooling past the best β melts large topics together on purpose, and they part again afterwards.
-        word_sums = without_spares(em, sample, problem, twins_first=False)
-        self.start_from(shards, word_sums, min(1.0, round(best_beta + LAG, 2)))
+        self.start_from(shards, warm.word_sums(), min(1.0, round(best_beta + LAG, 2)))
         self.state.held_out = best
         return rows
 

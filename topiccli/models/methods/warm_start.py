@@ -1,17 +1,19 @@
 """Finding good topics quickly, on one shard, for every method to start from.
 
-EM runs with spare topics while β falls from 1, and then the topics that differ least are merged. Without the
-spares, a fit often spends two topics on one subject and one on two, and no later step undoes that.
+EM often spends two topics on one subject and one on two, and no later step undoes that. So it runs with spare topics
+while β falls from 1. Now and then the topics that differ least are merged, and the largest are split in their place.
 """
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topiccli.models.kernels.compiling import Floats, lane_copy
 from topiccli.models.loop.method import Problem
-from topiccli.models.loop.shards import STATE, Shards, WordSums
+from topiccli.models.loop.shards import STATE, Prepare, Shards, WordSums
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
 from topiccli.runtime.arrays import Arrays
@@ -19,51 +21,79 @@ from topiccli.runtime.progress import task
 
 SPARE_SHARE = 0.25
 MOST_SPARE = 24
-TWINS = 0.92  # topics that overlap more than this are merged first, however large
+RENEWALS = (12, 24)  # the iterations after which the spares are used again
 BETAS = np.linspace(1, 0.68, 45).tolist()
+
+Merges = list[tuple[int, int]]  # a topic that stays, and one that joins it
+
+
+class WarmStart:
+    def __init__(self, problem: Problem, shards: Shards) -> None:
+        self._wanted, base = problem.topics, problem.base
+        topics = problem.topics + min(MOST_SPARE, 2 + int(SPARE_SHARE * problem.topics), problem.topics)
+        if base is not None:
+            base = lane_copy(np.pad(base[:, : problem.topics], ((0, 0), (0, topics - problem.topics))))
+        self.em, self.sample = Em(replace(problem, topics=topics, shards=1, beta=1.0, base=base)), shards.first_alone()
+
+    def begin(self, prepare: Prepare) -> None:
+        self.sample.prepare(prepare, None)
+        self.em.start(self.sample)
+
+    def iterate(self, beta: float, is_measured: bool = False) -> float:
+        state = self.em.state
+        if state.iteration in RENEWALS:
+            self._renew_spares()
+        state.beta, state.iteration = beta, state.iteration + 1
+        return self.em.iterate(self.sample, is_measured)
+
+    def word_sums(self) -> Floats:
+        """Without the spares."""
+        merges = self._cheapest_merges()
+        sums = _merge(self.em.state.word_sums, merges)[:, : self.em.problem.topics]
+        return lane_copy(np.delete(sums, [gone for _, gone in merges], axis=1))
+
+    def _renew_spares(self) -> None:
+        """The halves of a split topic share its documents evenly and its terms at random, and part if they can."""
+        state, merges = self.em.state, self._cheapest_merges()
+        totals, freed = _merge(state.document_totals[None], merges)[0], [gone for _, gone in merges]
+        totals[freed] = 0
+        largest = np.argsort(-totals, kind="stable")[: len(freed)].tolist()
+        totals[freed] = totals[largest] = totals[largest] / 2
+        sums = _merge(state.word_sums, merges)
+        sums[:, freed] = sums[:, largest] * self.em.problem.random(3).random((len(sums), len(freed)), np.float32)
+        sums[:, largest] -= sums[:, freed]
+        self.sample.run(partial(_renew_documents, merges, largest, freed))
+
+    def _cheapest_merges(self) -> Merges:
+        """Merging two topics loses nothing if they have the same terms, or else the same documents."""
+        problem, state = self.em.problem, self.em.state
+        topics, mass = problem.topics, state.document_totals
+        [by_documents] = self.sample.run(partial(_document_overlaps, topics)).details
+        overlap = np.maximum(overlaps(state.word_sums[:, :topics]), by_documents)
+        # Squaring the weight spares the large topics, which measured better on real text.
+        loss = (1 - overlap) * (np.outer(mass, mass) / np.add.outer(mass, mass)) ** 2
+        loss[np.tril_indices(topics)] = np.inf
+        if problem.base is not None:  # seeded topics come first, and stay
+            loss[:, : np.count_nonzero(problem.base.any(axis=0))] = np.inf
+        merges = []
+        for _ in range(topics - self._wanted):
+            kept, gone = divmod(int(loss.argmin()), topics)
+            merges.append((kept, gone))
+            loss[gone] = loss[:, gone] = np.inf
+            loss[kept] *= 2  # it now has more to lose
+            loss[:, kept] *= 2
+        return merges
 
 
 def cooled_topics(problem: Problem, shards: Shards) -> Floats:
     """Word sums, from a fixed schedule of β."""
-    em, sample = with_spares(problem), shards.first_alone()
-    sample.prepare(em.preparation(), None)
-    em.start(sample)
+    warm = WarmStart(problem, shards)
+    warm.begin(warm.em.preparation())
     with task("Warming up") as advance:
-        for done, em.state.beta in enumerate(BETAS, 1):
-            em.iterate(sample)
+        for done, beta in enumerate(BETAS, 1):
+            warm.iterate(beta)
             advance(done, len(BETAS))
-    return without_spares(em, sample, problem, twins_first=True)
-
-
-def with_spares(problem: Problem) -> Em:
-    topics = problem.topics + min(MOST_SPARE, 2 + int(SPARE_SHARE * problem.topics), problem.topics)
-    base = problem.base
-    if base is not None:
-        base = lane_copy(np.pad(base[:, : problem.topics], ((0, 0), (0, topics - problem.topics))))
-    return Em(replace(problem, topics=topics, shards=1, beta=1.0, base=base))
-
-
-def without_spares(em: Em, sample: Shards, problem: Problem, twins_first: bool) -> Floats:
-    """Merging two topics loses nothing if they have the same terms, or else the same documents."""
-    topics = em.problem.topics
-    sums = em.state.word_sums[:, :topics].T.copy()
-    [by_documents] = sample.run(partial(_document_overlaps, topics)).details
-    mass = sums.sum(axis=1, dtype=np.float64)
-    # Squaring the weight spares the large topics, which measured better on real text.
-    weight = (np.outer(mass, mass) / np.add.outer(mass, mass)) ** 2
-    overlap = np.maximum(overlaps(sums.T), by_documents)
-    loss = np.where(twins_first & (overlap > TWINS), -overlap, (1 - overlap) * weight)
-    loss[np.tril_indices(topics)] = np.inf
-    if problem.base is not None:  # seeded topics come first, and stay
-        loss[:, : np.count_nonzero(problem.base.any(axis=0))] = np.inf
-    is_kept = np.ones(topics, np.bool_)
-    for _ in range(topics - problem.topics):
-        kept, gone = np.unravel_index(loss.argmin(), loss.shape)
-        sums[kept] += sums[gone]
-        is_kept[gone], loss[gone], loss[:, gone] = False, np.inf, np.inf
-        for line in (loss[kept], loss[:, kept]):
-            line[line > 0] *= 2  # it now has more to lose
-    return lane_copy(sums[is_kept].T)
+    return warm.word_sums()
 
 
 def overlaps(counts: Floats) -> Vector:
@@ -78,3 +108,16 @@ def overlaps(counts: Floats) -> Vector:
 
 def _document_overlaps(topics: int, shard: Arrays) -> tuple[WordSums, Vector]:
     return [], overlaps(shard[STATE][:, :topics])
+
+
+def _renew_documents(merges: Merges, largest: list[int], freed: list[int], shard: Arrays) -> tuple[WordSums, None]:
+    n_dk = _merge(shard[STATE], merges)
+    n_dk[:, freed] = n_dk[:, largest] = n_dk[:, largest] / 2
+    return [], None
+
+
+def _merge(columns: NDArray[Any], merges: Merges) -> NDArray[Any]:
+    """In place."""
+    for kept, gone in merges:
+        columns[:, kept] += columns[:, gone]
+    return columns
