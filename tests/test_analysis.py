@@ -8,8 +8,8 @@ from running import ARTICLES, LINES, NEW, PURCHASES, SURVEY, plant, planted_orde
 from scipy import stats
 
 from topiccli.analysis.choosing import Trial, recommend
-from topiccli.analysis.dates import period_of, read_date
 from topiccli.analysis.perplexity import STEPS, STRENGTHS, scored_half
+from topiccli.sources.dates import period_of, read_date
 from topiccli.terms.stream import Stream
 
 
@@ -285,3 +285,39 @@ def test_shares_cross_a_period_with_a_group(made):
     assert crossed.columns[:3] == ["利用形態", "回答日", "topic"]
     assert [row for row in crossed.rows if row.pop("利用形態") == "ソロ"] == alone.rows
     assert [row[name] for row in wide.rows for name in wide.columns[3:]] == crossed.column("share")
+
+
+def test_topics_are_named_in_the_sheet_that_show_topics_writes(made):
+    model = made("lda.npz")
+    sheet = run("show-topics", model, "--wide").text.split("\n")
+    assert sheet[0] == "topic\tshare\tlabel\tterms"
+    sheet[2] = sheet[2].replace("\t\t", "\t装備\t")
+    named = run("label", model, write("names.tsv", "\n".join(sheet)), "-o", "named.npz")
+    assert named.by("topic", "label") == {"1": "", "2": "装備", "3": ""}
+    run("show-topics", model, "-o", "long.xlsx")
+    assert "numbers in place of names" in refusal("label", model, "long.xlsx", "-o", "named.npz")
+
+
+def test_training_articles_are_known_however_their_header_is_read():
+    for path in sorted(ARTICLES.iterdir())[:12]:
+        write(f"in/{path.name}", f"https://example.com/{path.stem}\n2024-01-{path.stem}\n{path.read_text('utf-8')}")
+    run("fit", "lda", "in", "--header-lines", "url,date,title", "-k", 2, "-o", "model.npz")
+    assert run("evaluate", "model.npz", "in").by("measure", "value")["held_out"] == "no"
+    assert run("assign", "model.npz", "in").column("date")[0] == "2024-01-01"
+
+
+def test_a_recommendation_names_the_topic_behind_it(made):
+    model = made("purchases.npz")
+    arrays, shares = np.load(model), {row["id"]: row for row in run("assign", model, PURCHASES).rows}
+    for row in run("recommend", model, PURCHASES, "--top", 2).rows:
+        own = [float(shares[row["id"]][f"topic_{k}"]) for k in range(1, 5)]
+        parts = own * arrays["topic_word"][:, list(arrays["vocabulary"]).index(row["item"])]
+        assert int(row["topic"]) == parts.argmax() + 1
+
+
+def test_merged_cells_and_monthly_files_can_be_grouped(made):
+    for month in ("01", "02"):
+        write(f"in/{month}.csv", "地域,text\n東北,温泉に入った\n,寝袋で眠った\n,湖を眺めた\n")
+    shares = ["shares", made("lda.npz"), "in", "--text-column", "text", "--by", "file,地域", "--wide", "-q"]
+    assert "add --fill-down 地域" in run(*shares).notes
+    assert run(*shares, "--fill-down", "地域").by("file", "documents") == {"01.csv": "3", "02.csv": "3"}

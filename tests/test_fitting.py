@@ -48,13 +48,23 @@ def test_defaults_suit_twelve_articles(kind):
     assert purity(run("assign", "model.npz", "twelve").by("id", "topic")) >= 10 / 12
 
 
-@pytest.mark.parametrize("method", ["lda", "vb", "plsa"])
-def test_rows_and_columns_of_a_grid_are_recovered(method):
-    cells = np.arange(25).reshape(5, 5)
-    bars = np.array([np.isin(np.arange(25), bar) / 5 for bar in [*cells, *cells.T]])
-    plant("bars.txt", bars, documents=800, length=100, alpha=0.3)
-    run("fit", *METHODS[method], "bars.txt", *LINES, "-k", 10, "-o", "model.npz")
-    assert worst_distance(planted_order("model.npz", 25), bars) < 0.15
+CELLS = np.arange(25).reshape(5, 5)
+BARS = np.array([np.isin(np.arange(25), bar) / 5 for bar in [*CELLS, *CELLS.T]])
+
+
+@pytest.mark.parametrize(("method", "restarts"), [("lda", 1), ("vb", 3), ("plsa", 1)])
+def test_rows_and_columns_of_a_grid_are_recovered(method, restarts):
+    plant("bars.txt", BARS, documents=800, length=100, alpha=0.3)
+    run("fit", *METHODS[method], "bars.txt", *LINES, "-k", 10, "--restarts", restarts, "-o", "model.npz")
+    assert worst_distance(planted_order("model.npz", 25), BARS) < 0.15
+
+
+@pytest.mark.parametrize("kind", ["lda", "plsa"])
+def test_topics_do_not_melt_when_every_document_mixes_them_all(kind):
+    plant("bars.txt", BARS, documents=1000, length=100, alpha=1)
+    run("fit", kind, "bars.txt", *LINES, "-k", 10, "-o", "model.npz")
+    tops = np.argsort(-planted_order("model.npz", 25), axis=1)[:, :5]
+    assert set(map(frozenset, tops)) == set(map(frozenset, [*CELLS, *CELLS.T]))
 
 
 @pytest.mark.parametrize("shard_size", [10**6, 1], ids=["one shard", "several"])

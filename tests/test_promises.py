@@ -1,7 +1,10 @@
 """What scripts rely on: the same answer every time, the columns, and the files."""
 
 import json
+import os
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +12,8 @@ import pytest
 from python_calamine import CalamineWorkbook
 from running import ARTICLES, LINES, NEW, PURCHASES, SURVEY, contents, plant, run, spawn, write
 from scipy.sparse import load_npz
+
+from topiccli import __version__
 
 
 @pytest.mark.parametrize(
@@ -157,3 +162,36 @@ def test_output_is_utf_8_in_any_locale(made, monkeypatch):
     for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
         monkeypatch.setenv(name, value)
     assert spawn("explain", model, NEW).communicate()[0].decode() == run("explain", model, NEW).text
+
+
+def test_a_night_with_nothing_new_or_a_bad_file(made):
+    model = made("lda.npz")
+    Path("today").mkdir()
+    run("assign", model, "today", status=1)
+    assert run("assign", model, "today", "--allow-empty").text.startswith("id\ttopic\t")
+    for source in ("today", ARTICLES):
+        run("update", model, source, "--allow-empty", "-o", "same.npz")
+        assert Path("same.npz").read_bytes() == model.read_bytes()
+    write("today/bad.pdf", "not a PDF")
+    run("assign", model, "today", "--allow-empty", "--skip-unreadable", status=1)
+    write("today/good.txt", "温泉\tと湖")
+    output = run("assign", model, "today", "--skip-unreadable", "--with-text", "-q")
+    assert "bad.pdf" in output.notes and output.by("id", output.columns[-1]) == {"good.txt": "温泉 と湖"}
+
+
+def test_completion_and_version():
+    words = {"_TOPICCLI_COMPLETE": "bash_complete", "COMP_WORDS": "topiccli fit p", "COMP_CWORD": "2"}
+    assert spawn(env=os.environ | words).communicate()[0].split() == [b"plain,plsa"]
+    assert __version__ in run("--version").text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_no_color(no_color, made):
+    ours, theirs = os.openpty()
+    environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
+    spawn("explain", made("lda.npz"), "-", stdin=-1, stdout=theirs, env=environment).communicate("温泉".encode())
+    shown = os.read(ours, 2**16).decode()
+    for end in (ours, theirs):
+        os.close(end)
+    assert "温泉" in shown and bool(re.search(r"\[1;3\dm", shown)) != bool(no_color)

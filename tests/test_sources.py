@@ -49,6 +49,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 def notes(monkeypatch):
     heard = []
     monkeypatch.setattr(progress, "note", heard.append)
+    monkeypatch.setattr(progress, "warn", heard.append)
     return heard
 
 

@@ -10,23 +10,17 @@ from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell, beside
 
 
-def assignment_table(model: Model, scored: Iterable[Scored], metadata: Iterable[str]) -> Table:
+def assignment_table(model: Model, scored: Iterable[Scored], metadata: Iterable[str], with_text: bool) -> Table:
     """For LSA the shares are coordinates, and the topic is the axis with the largest, either way."""
     topics, metadata = model.topics, list(metadata)
 
     def rows() -> Iterator[list[Cell]]:
         for some in scored:
-            best = np.abs(some.shares).argmax(axis=1).tolist()
-            for document, k, tokens, shares in zip(
-                some.documents, best, some.tokens.tolist(), some.shares.tolist(), strict=True
-            ):
+            best, lengths = np.abs(some.shares).argmax(axis=1).tolist(), some.tokens.tolist()
+            for document, k, tokens, shares in zip(some.documents, best, lengths, some.shares.tolist(), strict=True):
                 row = [k + 1, shares[k], tokens, *shares] if tokens else [None, None, 0, *[None] * topics]
-                yield [
-                    document.id,
-                    *row,
-                    *label_cell(model, k if tokens else None),
-                    *map(document.metadata.get, metadata),
-                ]
+                row += [*label_cell(model, k if tokens else None), *map(document.metadata.get, metadata)]
+                yield [document.id, *row, *[document.text] * with_text]
 
     def views() -> list[View]:
         names, shown = topic_names(model), float if model.kind == "lsa" else Percent
@@ -36,5 +30,8 @@ def assignment_table(model: Model, scored: Iterable[Scored], metadata: Iterable[
         )
         return [View(["id", "topic", "share", "tokens"], brief)]
 
-    fixed = ["id", "topic", "share", "tokens", *(f"topic_{k + 1}" for k in range(topics)), *label_column(model)]
-    return Table(beside(fixed, metadata), rows(), views)
+    each = [f"topic_{k + 1}" for k in range(topics)]
+    text = ["text"] * with_text
+    columns = beside(["id", "topic", "share", "tokens", *each, *label_column(model), *text], metadata)
+    columns.sort(key=text.__contains__)
+    return Table(columns, rows(), views, percents=[] if model.kind == "lsa" else ["share", *each])

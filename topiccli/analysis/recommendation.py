@@ -6,7 +6,7 @@ import numpy as np
 
 from topiccli.analysis.neighbours import BLOCK_SCORES, ranked_rows
 from topiccli.analysis.ranking import top_of
-from topiccli.analysis.table import Table
+from topiccli.analysis.table import Table, label_cell, label_column
 from topiccli.models.inference import Scored
 from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell
@@ -15,7 +15,7 @@ from topiccli.runtime.tsv import Cell
 def recommendation_table(model: Model, scored: Iterable[Scored], top: int | None) -> Table:
     """By Σ_z P(item | z) P(z | row). A row with nothing known takes P(z), and so gets the popular items."""
     model.require_probabilities("recommend")
-    size = max(16, BLOCK_SCORES // len(model.vocabulary))
+    size, by_item = max(16, BLOCK_SCORES // len(model.vocabulary)), model.topic_word.T.copy()
 
     def rows() -> Iterator[list[Cell]]:
         for some in scored:
@@ -26,7 +26,9 @@ def recommendation_table(model: Model, scored: Iterable[Scored], top: int | None
                 scores[some.counts[block].nonzero()] = -np.inf
                 best = top_of(scores, top)
                 values = np.take_along_axis(scores, best, 1).tolist()
-                for document, items, its in zip(some.documents[block], best.tolist(), values, strict=True):
-                    yield from ranked_rows(document.id, model.vocabulary, items, its)
+                for document, own, items, its in zip(some.documents[block], shares[block], best, values, strict=True):
+                    found = ranked_rows(document.id, model.vocabulary, items.tolist(), its)
+                    for row, k in zip(found, (by_item[items] * own).argmax(axis=1).tolist(), strict=False):
+                        yield [*row, k + 1, *label_cell(model, k)] if row[1] else [*row, None, *label_cell(model, None)]
 
-    return Table(["id", "rank", "item", "score"], rows())
+    return Table(["id", "rank", "item", "score", "topic", *label_column(model)], rows())

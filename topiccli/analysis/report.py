@@ -62,6 +62,7 @@ def report_data(model: Model, inputs: Inputs, by: Sequence[str], period: str | N
         "model": model.kind.upper(),
         "documents": documents,
         "tokens": tokens,
+        "has_items": bool(model.rules.options.pairs or model.rules.options.separator),
         "settings": _settings(model),
         "scores": [each._asdict() for each in scores],
         "vocabulary": [model.vocabulary[term] for term in terms],

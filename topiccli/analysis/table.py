@@ -1,6 +1,6 @@
 """Every command's result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -36,6 +36,7 @@ class Table:
     columns: Sequence[str]
     rows: Iterable[Sequence[Cell]]  # may be read only once
     views: Callable[[], Iterable[View]] | None = None  # shown on a terminal in its place
+    percents: Collection[str] = ("share", "share_before", "document_share")  # in a workbook
 
 
 def label_column(model: Model) -> list[str]:

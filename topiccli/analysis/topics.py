@@ -23,6 +23,7 @@ def topic_table(
     rank: str = "probability",
     by_term: bool = False,
     typical: "list[Typical] | None" = None,
+    is_wide: bool = False,
 ) -> Table:
     """Row r of a topic has its r-th term and, if they are given, its r-th document and sentence."""
     values: Any = model.topic_word
@@ -62,11 +63,18 @@ def topic_table(
             yield View(["topic", "share", *label_column(model), "terms"], summary)
         for k, (documents, sentences) in enumerate(typical or []):
             title = f"Topic {k + 1} {model.labels[k]}".strip() + f" ({shares[k]:.1%}): {listed(k)}"
-            quoted = ([d.id, Percent(d.share), f"{d.probability:.4f}", d.text[:40]] for d in documents)
-            yield View(["document", "share", "P(d|z)", "begins"], quoted, title)
+            quoted = ([Percent(d.share), f"{d.id}\n{d.text[:34]}"] for d in documents)
+            yield View(["share", "typical documents"], quoted, title)
             if sentences:
                 yield View(["typical sentences"], ([f"・{sentence.text}"] for sentence in sentences))
 
+    def wide_rows() -> Iterator[list[Cell]]:
+        for k, share in enumerate(model.topic_share.tolist()):
+            quoted = ["\n".join(sentence.text for sentence in typical[k].sentences)] if typical else []
+            yield [k + 1, share, model.labels[k], listed(k), *quoted]
+
+    if is_wide:
+        return Table(["topic", "share", "label", "terms", *["sentences"] * bool(typical)], wide_rows(), views)
     columns = ["topic", "share", "rank", "term", "probability", *label_column(model)]
     return Table(columns + (_DOCUMENT_COLUMNS if typical else []), rows(), views)
 

@@ -6,6 +6,7 @@ import click
 from topiccli.cli import options
 from topiccli.cli.options import fitting
 from topiccli.cli.options.outputs import check_file_output
+from topiccli.cli.options.stacking import Kinds
 from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Commas
 from topiccli.models.options import FitOptions
 
@@ -61,7 +62,7 @@ def plsa(**values: Any) -> "Table":
     return _choose(kind="plsa", **values)
 
 
-@click.group("choose-k", commands=[lda, plsa])
+@click.group("choose-k", cls=Kinds, commands=[lda, plsa])
 def command() -> None:
     """Try several numbers of topics, and recommend one.
 

@@ -6,13 +6,21 @@ import click
 from topiccli.cli import options
 from topiccli.cli.options import fitting
 from topiccli.cli.options.outputs import check_file_output, check_table_output
+from topiccli.cli.options.stacking import Kinds
 from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Number, ReadPath
 from topiccli.models.options import HDP_TOPICS, SHARD_TOKENS, FitOptions
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
 
-_topics = click.option("-k", "--topics", metavar="K", type=TOPIC_COUNT, required=True, help="The number of topics.")
+_topics = click.option(
+    "-k",
+    "--topics",
+    metavar="K",
+    type=TOPIC_COUNT,
+    required=True,
+    help="The number of topics; choose-k compares several.",
+)
 _seed_words = click.option(
     "--seed-words", metavar="FILE", type=ReadPath(), help="Named topics, one a line: the name, then its terms."
 )
@@ -118,7 +126,7 @@ def nmf(**values: Any) -> None:
     _fit(kind="nmf", beta=1.0, **values)
 
 
-@click.group("fit", commands=[lda, plsa, hdp, lsa, nmf])
+@click.group("fit", cls=Kinds, commands=[lda, plsa, hdp, lsa, nmf])
 def command() -> None:
     """Fit a topic model, and show its topics.
 

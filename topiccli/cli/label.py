@@ -17,11 +17,13 @@ if TYPE_CHECKING:
 def command(model: "Model", names: str, output: Path) -> None:
     """Name the topics; the names then appear in every output.
 
-    Each row of NAMES has a topic's number and its name. It may be TSV, CSV or a workbook.
+    Each row of NAMES has a topic's number and its name. It may be TSV, CSV or a workbook, such as the one that
+    `show-topics --wide` writes, with its label column filled in.
 
     \b
     Example:
-      topiccli label model.npz names.tsv -o model.npz
+      topiccli show-topics model.npz --wide -o names.xlsx
+      topiccli label model.npz names.xlsx -o model.npz
     """
     from topiccli.analysis.topics import topic_table
     from topiccli.models.labels import with_labels

@@ -14,8 +14,12 @@ if TYPE_CHECKING:
 def command(model: "Model", inputs: "Inputs", top: int | None) -> "Table":
     """List the items that each row is likely to add.
 
+    The score is the chance that the item is the row's next, and the topic is the one that adds most to it. Fit the
+    model with --pairs, and with --stopwords for items such as postage that should never be offered.
+
     \b
     Example:
+      topiccli fit lda purchases.csv --pairs customer,item -k 20 -o model.npz
       topiccli recommend model.npz purchases.csv --top 5
     """
     from topiccli.analysis.recommendation import recommendation_table

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 @click.option(
     "--by", metavar="COLUMN", multiple=True, required=True, help="The metadata column to group by. Repeat it to cross."
 )
-@click.option("--wide", is_flag=True, help="A row a group and a column a topic, to chart in a spreadsheet.")
+@options.wide(help="A row a group and a column a topic, to chart in a spreadsheet.")
 @options.stacked(options.period, options.gives_table, options.takes_model, options.takes_input())
-def command(model: "Model", inputs: "Inputs", by: tuple[str, ...], period: str | None, wide: bool) -> "Table":
+def command(model: "Model", inputs: "Inputs", by: tuple[str, ...], period: str | None, is_wide: bool) -> "Table":
     """Give mean topic shares by group or over time, with 95% intervals.
 
     \b
@@ -28,4 +28,4 @@ def command(model: "Model", inputs: "Inputs", by: tuple[str, ...], period: str |
     from topiccli.models.inference import score_inputs
 
     grouping = grouping_by(by, period, inputs.metadata(model.rules))
-    return share_table(model, score_inputs(model, inputs), grouping, wide)
+    return share_table(model, score_inputs(model, inputs), grouping, is_wide)

@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 @click.option(
     "--examples", metavar="N", type=COUNT, default=3, show_default=True, help="Documents and sentences for each topic."
 )
+@options.wide(help="A row a topic, with a label column to fill in for `label`.")
 @options.stacked(options.gives_table, options.takes_model, options.takes_input(required=False))
 def command(
-    model: "Model", inputs: "Inputs | None", top: int | None, rank: str, by_term: bool, examples: int
+    model: "Model", inputs: "Inputs | None", top: int | None, rank: str, by_term: bool, examples: int, is_wide: bool
 ) -> "Table":
     """Show top terms and, given INPUT, typical documents and sentences.
 
@@ -37,9 +38,9 @@ def command(
     from topiccli.analysis.topics import topic_table
 
     if not inputs:
-        return topic_table(model, top, rank, by_term)
+        return topic_table(model, top, rank, by_term, is_wide=is_wide)
     from topiccli.analysis.typical import find_typical
     from topiccli.models.inference import score_inputs
 
     typical = find_typical(model, score_inputs(model, inputs), examples, inputs.local.jobs)
-    return topic_table(model, top, rank, by_term, typical)
+    return topic_table(model, top, rank, by_term, typical, is_wide)

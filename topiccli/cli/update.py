@@ -1,3 +1,4 @@
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -6,6 +7,7 @@ import click
 from topiccli.cli import options
 from topiccli.cli.options.outputs import check_file_output
 from topiccli.cli.options.types import SHARE
+from topiccli.errors import NoDocuments
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
@@ -21,8 +23,8 @@ if TYPE_CHECKING:
     show_default=True,
     help="The weight that old evidence keeps; 0.9 lets a tenth of it fade.",
 )
-@options.stacked(options.model_output, options.quiet, options.takes_model, options.takes_input())
-def command(model: "Model", inputs: "Inputs", decay: float, output: Path) -> None:
+@options.stacked(options.allow_empty, options.model_output, options.quiet, options.takes_model, options.takes_input())
+def command(model: "Model", inputs: "Inputs", decay: float, allow_empty: bool, output: Path) -> None:
     """Take in new documents, without the old ones.
 
     \b
@@ -34,6 +36,8 @@ def command(model: "Model", inputs: "Inputs", decay: float, output: Path) -> Non
     from topiccli.output.writers import write_table
 
     check_file_output(output, [".npz"])
-    updated = update(model, inputs, decay)
+    updated = model
+    with suppress(NoDocuments) if allow_empty else nullcontext():
+        updated = update(model, inputs, decay)
     updated.save(output)
     write_table(movement_table(model, updated), None)

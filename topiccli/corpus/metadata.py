@@ -1,5 +1,6 @@
 """The metadata columns of a collection, known before its documents are used."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -21,9 +22,11 @@ class Metadata:
                 found = dict.fromkeys([*known, *(document.metadata.get(name, "").strip() for document in documents)])
                 known[:] = islice(filter(None, found), SAMPLED_VALUES)
 
-    def column_named(self, asked: str) -> str:
-        """With or without the prefix that `assign` may add."""
-        if not (columns := list(self.values)):
-            raise InputError(f"The input has no column {asked!r}. Add some with --metadata or --header-lines.")
-        name = asked if asked in columns else asked.removeprefix("meta_")
-        return columns[find_column(columns, name, "The input's metadata")]
+    def columns_named(self, asked: Sequence[str]) -> list[str]:
+        """Alone or with commas between them, and with or without the prefix that `assign` may add."""
+        if asked and not self.values:
+            raise InputError(f"The input has no column {asked[0]!r}. Add some with --metadata or --header-lines.")
+        columns = list(self.values)
+        names = (name for each in asked for name in ([each] if each in columns else each.split(",")))
+        plain = (name if name in columns else name.removeprefix("meta_") for name in names)
+        return list(dict.fromkeys(columns[find_column(columns, name, "The input's metadata")] for name in plain))

@@ -176,7 +176,8 @@ def is_corpus(path: Path) -> bool:
 
 def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
     """For each document, a hash of its content, and one of its content under its id."""
-    contents = [stable_hash(f"{document.text.strip()}{document.counts}") for document in documents]
+    # Where the lines of prose break depends on how a file was read.
+    contents = [stable_hash(f"{d.text}{d.counts}" if d.counts else d.text.replace("\n", "").strip()) for d in documents]
     named = [stable_hash(f"{content}{document.id}") for content, document in zip(contents, documents, strict=True)]
     return np.array([contents, named], np.uint64).T
 

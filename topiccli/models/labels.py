@@ -9,6 +9,7 @@ from topiccli.models.model import Model
 from topiccli.sources.tables import read_rows
 
 _NUMBERED = re.compile(r"(?:topic|トピック)?[ _]?(\d{1,9})(?:\.0)?(?:(?:[.:]\s*|\s+)(.*))?", re.IGNORECASE)
+_FRACTION = re.compile(r"\d+\.\d+(?:e-\d+|%)?")
 _NAME_COLUMNS = ("label", "name", "ラベル", "名前")
 
 
@@ -28,6 +29,8 @@ def with_labels(model: Model, path: str) -> Model:
         if name and names.get(number, name) not in ("", name):
             raise InputError(f"{path} names topic {number} both {names[number]} and {name}. Keep one.")
         names[number] = name or names.get(number, "")
-    if not names:
+    if names and all(_FRACTION.fullmatch(name) for name in names.values()):
+        raise InputError(f"{path} has numbers in place of names. Put the names in a column headed label.")
+    if not names or not any([*names.values(), *model.labels]):
         raise InputError(f"{path} names no topic. Write a number, a tab and a name on each line.")
     return replace(model, labels=[names.get(number, old) for number, old in enumerate(model.labels, 1)])

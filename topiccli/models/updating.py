@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from topiccli.corpus.building import build_corpus, in_shards
 from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.store import Corpus, document_hashes
-from topiccli.errors import InputError
+from topiccli.errors import InputError, NoDocuments
 from topiccli.models.data import cut_into_pieces, weighting_of
 from topiccli.models.fitting import batch_hash, check_size, identity, method_of, shares_of, smoothed, term_tally
 from topiccli.models.kernels.compiling import lane_copy
@@ -76,7 +76,7 @@ def _unseen(model: Model, documents: Iterable[Document], batch: list[NDArray[np.
         repeats, total = repeats + int(is_old.sum()), total + len(some)
         yield from (document for document, old in zip(some, is_old, strict=True) if not old)
     if repeats == total or batch_hash(np.concatenate(batch))[0] in model.history.batches:
-        raise InputError("The model has already taken in these documents, and would count them twice. Give new ones.")
+        raise NoDocuments("The model has already taken in these documents, and would count them twice. Give new ones.")
     if repeats:
         note(f"Left out {counted(repeats, 'document')} that the model has already taken in.")
 

@@ -36,7 +36,12 @@ def screen_cleared() -> Iterator[None]:
     yield
 
 
-class StandardError(Listener):
+class Quiet(Listener):
+    def warn(self, message: str) -> None:
+        say(message)
+
+
+class StandardError(Quiet):
     def note(self, message: str) -> None:
         say(message)
 

@@ -12,11 +12,8 @@ from pathlib import Path
 from typing import IO
 
 from topiccli.analysis.table import Table
-from topiccli.errors import InputError
-from topiccli.runtime.files import scratch_folder, whole_file
-from topiccli.runtime.tsv import Cell, cell_text, tsv_line
-
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
+from topiccli.runtime.files import whole_file
+from topiccli.runtime.tsv import Cell, cell_text, rounded, tsv_line
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?|[-－]")
@@ -48,7 +45,7 @@ def _write_tsv(table: Table, file: IO[bytes]) -> None:
 
 def _write_jsonl(table: Table, file: IO[bytes]) -> None:
     for row in table.rows:
-        record = dict(zip(table.columns, map(_rounded, row), strict=True))
+        record = dict(zip(table.columns, map(rounded, row), strict=True))
         file.write(json.dumps(record, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
 
 
@@ -60,37 +57,9 @@ def _write_csv(table: Table, file: IO[bytes]) -> None:
 
 
 def _write_xlsx(table: Table, file: IO[bytes]) -> None:
-    from datetime import datetime
+    from topiccli.output.workbook import write_workbook
 
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
-    with scratch_folder() as scratch:
-        book = Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes on every run
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for number, row in enumerate(chain([table.columns], table.rows)):
-            for column, cell in enumerate(row):
-                if cell is None or cell == "":
-                    continue
-                if isinstance(cell, str):  # never a formula or a link
-                    failed = sheet.write_string(number, column, cell, None if number else bold)
-                else:
-                    failed = sheet.write_number(number, column, _rounded(cell))
-                if failed:
-                    raise InputError(
-                        f"Row {number + 1:,} is past Excel's limit of {EXCEL_ROWS:,} rows, {EXCEL_COLUMNS:,} columns "
-                        f"or {EXCEL_CHARACTERS:,} characters in a cell. Write .tsv or .jsonl instead."
-                    )
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # the OSError that it wraps
-
-
-def _rounded(cell: Cell) -> Cell:
-    return float(cell_text(cell)) if isinstance(cell, float) else cell
+    write_workbook(table, file)
 
 
 def _inert(cell: Cell) -> str:

@@ -12,6 +12,9 @@ class Listener:
     def note(self, message: str) -> None:
         pass
 
+    def warn(self, message: str) -> None:
+        pass
+
     @contextmanager
     def task(self, label: str) -> Iterator[Advance]:
         yield lambda done, total: None
@@ -28,6 +31,11 @@ def listen(listener: Listener) -> None:
 def note(message: str) -> None:
     """A line of the summary. Notes made in worker processes are not heard."""
     _listener.note(message)
+
+
+def warn(message: str) -> None:
+    """Something that the results lack, which even a quiet run says."""
+    _listener.warn(message)
 
 
 def task(label: str) -> AbstractContextManager[Advance]:

@@ -17,6 +17,11 @@ def cell_text(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
+def rounded(cell: Cell) -> Cell:
+    """So that every format holds the same numbers."""
+    return float(_FLOAT % cell) if isinstance(cell, float) else cell
+
+
 def tsv_line(cells: Sequence[Cell]) -> bytes:
     line = _template(*map(type, cells)) % tuple(cells)
     if line.count("\t") != len(cells) or len(line.splitlines()) > 1:

@@ -15,6 +15,7 @@ from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, filled
 
 PROSE_LEAD = 2.5  # how many times as much text the prose column holds as any other
 PROSE_CHARACTERS = 8  # a cell's least mean length
+ITEM_VARIETY = 0.7  # a smaller share of distinct cells suggests names of things
 PROSE_NAMES = ("text", "本文")  # these settle a doubt
 _WORDS = re.compile(r"[ぁ-ヿ一-鿿ｦ-ﾟ]|[A-Za-z],? [A-Za-z]")
 
@@ -22,8 +23,9 @@ _WORDS = re.compile(r"[ぁ-ヿ一-鿿ｦ-ﾟ]|[A-Za-z],? [A-Za-z]")
 class CellReader:
     """Reads any number of tables, and keeps ids unique across them."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, names_files: bool) -> None:
         self.options = options
+        self.names_files = names_files  # a file a month is common
         self.ids: set[str] = set()
         self.note_once = cache(progress.note)
 
@@ -33,7 +35,7 @@ class CellReader:
             return
         texts, identity = self._roles(table, sample)
         taken = {table.columns[column] for column in [*texts, identity] if column is not None}
-        shared = source.metadata
+        shared = source.metadata | ({"file": source.id} if self.names_files else {})
         for number, cells in chain(sample, table.rows):
             text = "\n".join([cells[column] for column in texts]).strip()
             check_size(len(text), table.name)
@@ -56,7 +58,11 @@ class CellReader:
             return texts or [1], identity or 0
         if not texts:
             texts = [_prose_column(table, sample, identity)]
-            self.note_once(f"Reading the text in column {table.columns[texts[0]]!r}; --text-column picks another.")
+            repeats = len({cells[texts[0]] for _, cells in sample}) < ITEM_VARIETY * len(sample)
+            self.note_once(
+                f"Reading the text in column {table.columns[texts[0]]!r}; --text-column picks another."
+                + (" If these are items, such as products, use --pairs." if repeats else "")
+            )
         return texts, identity
 
     def _claim(self, given_id: str, table: Table, number: int) -> None:

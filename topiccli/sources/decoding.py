@@ -104,5 +104,6 @@ def _decoding(name: str, encoding: str | None) -> Iterator[None]:
     except UnicodeError:
         expected = encoding or "one of UTF-8, CP932, EUC-JP, ISO-2022-JP and UTF-16"
         raise InputError(
-            f"{name} is not text in {expected} throughout. Name its encoding with --encoding, or save it as UTF-8."
+            f"{name} is not text in {expected} throughout, or is cut short. "
+            "Name its encoding with --encoding, or save it as UTF-8."
         ) from None

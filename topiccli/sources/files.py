@@ -65,9 +65,11 @@ class Finder:
         self.other_kinds: Counter[str] = Counter()
         self.excluded = 0
         self.unreadable: list[str] = []
+        self._has_folders = False
 
     def find(self, inputs: Sequence[str]) -> list[Source]:
         folders = {given for given in inputs if given != "-" and os.path.isdir(given)}  # noqa: PTH112 (never raises)
+        self._has_folders = bool(folders)
         sources: list[Source] = []
         for given in inputs:
             if given in folders:
@@ -84,7 +86,7 @@ class Finder:
     def fail(self, error: InputError) -> None:
         """Stop at something unreadable, unless asked to skip it."""
         if not self.skip_unreadable:
-            raise error
+            raise InputError(f"{error} Or pass over such files with --skip-unreadable.") if self._has_folders else error
         self.unreadable.append(str(error))
 
     def _walk(self, path: str, folder: str, visited: set[Path]) -> Iterator[Source]:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 from typing import IO, TypeVar
 
-from topiccli.errors import InputError
+from topiccli.errors import InputError, NoDocuments
 from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers
 from topiccli.sources.articles import read_article
@@ -36,13 +36,16 @@ def read_documents(inputs: Sequence[str], options: ReadOptions, workers: Workers
         for document in reader.pairs() if options.pairs else select(reader.documents(workers), options):
             count += 1
             yield document
-    passed_over = _passed_over(finder)
+    passed_over, skipped = _passed_over(finder), _skipped(finder)
     if not count:
         cause = "There is no row or text to use." if sources else f"The kinds of file read are {listed(EXTENSIONS)}."
-        raise InputError(" ".join([f"No documents in {listed(Source(i).name for i in inputs)}.", *passed_over, cause]))
+        place = f"No documents in {listed(Source(path).name for path in inputs)}."
+        raise (InputError if skipped else NoDocuments)(" ".join([place, *passed_over, *(skipped or [cause])]))
     progress.note(f"Read {progress.counted(count, 'document')} from {progress.counted(reader.files, 'file')}.")
     for line in passed_over:
         progress.note(line)
+    for line in skipped:
+        progress.warn(line)
 
 
 class _Reader:
@@ -53,7 +56,7 @@ class _Reader:
         self.options = options
         self.finder = finder
         self.advance = advance
-        self.cells = CellReader(options)
+        self.cells = CellReader(options, names_files=sum(source.extension not in PROSE for source in sources) > 1)
         self.files = 0
         self.done = 0
         self.total = sum(source.size or 0 for source in sources)
@@ -151,6 +154,9 @@ def _passed_over(finder: Finder) -> list[str]:
         lines.append(f"Passed over {progress.counted(kinds.total(), 'file')} of other kinds ({listed(kinds, 8)}).")
     if finder.excluded:
         lines.append(f"--exclude left out {progress.counted(finder.excluded, 'path')}.")
-    if finder.unreadable:
-        lines.append(f"Skipped what could not be read in {progress.counted(len(finder.unreadable), 'file')}:")
-    return lines + finder.unreadable[:NAMED_SKIPS]
+    return lines
+
+
+def _skipped(finder: Finder) -> list[str]:
+    title = f"Skipped what could not be read in {progress.counted(len(finder.unreadable), 'file')}:"
+    return [title, *finder.unreadable[:NAMED_SKIPS]] if finder.unreadable else []

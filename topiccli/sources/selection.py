@@ -102,4 +102,6 @@ def _metadata_table(source: Source, id_column: str | None) -> tuple[dict[int, st
 
 
 def _plain(value: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", value).split())
+    """pandas saves the id 17850 as 17850.0."""
+    value = " ".join(unicodedata.normalize("NFKC", value).split())
+    return value[:-2] if value.endswith(".0") and value[:-2].isdigit() else value

@@ -1,17 +1,17 @@
 """The model, the output and other options that many commands take."""
 
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from topiccli.analysis.dates import PERIODS
 from topiccli.cli.options.outputs import check_table_output
 from topiccli.cli.options.stacking import Command, Decorator, gathering, stacked
 from topiccli.cli.options.types import COUNT, Number, OrWord, ReadPath
-from topiccli.output.messages import StandardError
-from topiccli.runtime.progress import Listener, listen
+from topiccli.output.messages import Quiet, StandardError
+from topiccli.runtime.progress import listen, note
+from topiccli.sources.dates import PERIODS
 
 if TYPE_CHECKING:
     from topiccli.models.model import Model
@@ -31,7 +31,7 @@ takes_model = stacked(
 
 quiet = stacked(
     click.option("-q", "--quiet", is_flag=True, help="No progress or summary."),
-    gathering(lambda values: listen(Listener() if values.pop("quiet") else StandardError())),
+    gathering(lambda values: listen(Quiet() if values.pop("quiet") else StandardError())),
 )
 
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at tcp://HOST:PORT.")
@@ -50,6 +50,8 @@ def output(metavar: str, what: str, required: bool = True) -> Decorator:
     )
 
 
+allow_empty = click.option("--allow-empty", is_flag=True, help="Succeed even if INPUT has no new document.")
+wide = partial(click.option, "--wide", "is_wide", is_flag=True)
 model_output = output("MODEL.npz", "The model file to write.")
 period = click.option(
     "--period", type=click.Choice(PERIODS), help="Read the column as dates. A fiscal year starts in April."
@@ -63,6 +65,8 @@ def _writing(command: Command) -> Command:
 
         check_table_output(output)
         write_table(command(**values), output)
+        if output:
+            note(f"Wrote {output}.")
 
     return run
 

@@ -59,5 +59,16 @@ class Sectioned(click.Command):
                 formatter.write_dl(records)
 
 
+class Kinds(click.Group):
+    """A command whose first argument is a kind of model."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            ctx.fail(f"Name the model first ({', '.join(self.commands)}), as in: {ctx.command_path} lda {args[0]}")
+        return super().resolve_command(ctx, args)
+
+
 def command(name: str) -> Callable[[Command], click.Command]:
     return click.command(name, cls=Sectioned)

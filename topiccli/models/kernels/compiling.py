@@ -101,7 +101,7 @@ def _note_once(message: str) -> None:
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
-        _note_once("Compiling for this processor. It takes a few seconds, on the first run only.")
+        _note_once("Compiling for this processor. It takes a few seconds, the first time that a kind of work is done.")
 
     def on_end(self, ended: Any) -> None:
         pass

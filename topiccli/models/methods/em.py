@@ -34,6 +34,7 @@ class EmState:
     last_iteration: int
     iteration: int = 0
     likelihood: float = -math.inf  # at the last look
+    gain: float = math.inf  # an iteration, up to that look
     held_out: float | None = None  # the score by which β was chosen
 
 
@@ -79,7 +80,9 @@ class Em(Method):
         likelihood = self.iterate(shards, is_look or problem.is_logged)
         if is_look:
             gain, state.likelihood = (likelihood - state.likelihood) / INTERVAL, likelihood
-            if gain < state.tolerance and not problem.iterations and state.iteration >= FEWEST_ITERATIONS:
+            # Gains that are small but growing mean topics that are only starting to part.
+            has_settled, state.gain = gain < state.tolerance and gain <= max(state.gain, 0), gain
+            if has_settled and not problem.iterations and state.iteration >= FEWEST_ITERATIONS:
                 state.last_iteration = state.iteration
         return {"log_likelihood": likelihood, "beta": state.beta}
 

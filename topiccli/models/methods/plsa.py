@@ -14,7 +14,7 @@ from topiccli.models.loop.shards import STATE, Shards, WordSums
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
-from topiccli.models.methods.warm_start import WarmStart
+from topiccli.models.methods.warm_start import MELTED, WarmStart
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import task
 
@@ -47,7 +47,7 @@ class Plsa(Em):
                 rows[-1]["held_out"] = score
                 if score > best:
                     best, best_beta = score, beta
-                if score < best - OVERSHOOT and beta <= SURELY_TRIED:
+                if warm.distinctness() < MELTED or (score < best - OVERSHOOT and beta <= SURELY_TRIED):
                     break
                 advance(done, len(BETAS))
         # Cooling past the best β melts large topics together on purpose, and they part again afterwards.

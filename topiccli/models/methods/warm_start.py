@@ -22,6 +22,8 @@ from topiccli.runtime.progress import task
 SPARE_SHARE = 0.25
 MOST_SPARE = 24
 RENEWALS = (12, 24)  # the iterations after which the spares are used again
+MELTED = 0.04  # the distinctness at which cooling stops, or topics might never part again
+COMMON_TERMS = 1000  # terms are numbered most frequent first
 BETAS = np.linspace(1, 0.68, 45).tolist()
 
 Merges = list[tuple[int, int]]  # a topic that stays, and one that joins it
@@ -34,6 +36,7 @@ class WarmStart:
         if base is not None:
             base = lane_copy(np.pad(base[:, : problem.topics], ((0, 0), (0, topics - problem.topics))))
         self.em, self.sample = Em(replace(problem, topics=topics, shards=1, beta=1.0, base=base)), shards.first_alone()
+        self._most_distinct = 1e-9
 
     def begin(self, prepare: Prepare) -> None:
         self.sample.prepare(prepare, None)
@@ -45,6 +48,14 @@ class WarmStart:
             self._renew_spares()
         state.beta, state.iteration = beta, state.iteration + 1
         return self.em.iterate(self.sample, is_measured)
+
+    def distinctness(self) -> float:
+        """How well a token's term tells its topic, against the best so far. Too low a β melts all topics into one."""
+        sums = self.em.state.word_sums[:COMMON_TERMS].astype(np.float64)
+        shares = sums.sum(axis=0) / sums.sum()
+        gain = float((np.square(sums).sum(axis=1) / sums.sum(axis=1)).sum() / sums.sum() - np.square(shares).sum())
+        self._most_distinct = max(self._most_distinct, gain)
+        return gain / self._most_distinct
 
     def word_sums(self) -> Floats:
         """Without the spares."""
@@ -86,13 +97,15 @@ class WarmStart:
 
 
 def cooled_topics(problem: Problem, shards: Shards) -> Floats:
-    """Word sums, from a fixed schedule of β."""
+    """Word sums, from a schedule of β."""
     warm = WarmStart(problem, shards)
     warm.begin(warm.em.preparation())
     with task("Warming up") as advance:
         for done, beta in enumerate(BETAS, 1):
             warm.iterate(beta)
             advance(done, len(BETAS))
+            if warm.distinctness() < MELTED:
+                break
     return warm.word_sums()
 
 

@@ -1,6 +1,7 @@
 // Puts the report together and connects its controls. The data:
 //
 //   title, model, documents, tokens
+//   has_items         the terms are items, from pairs or baskets
 //   settings          [[name, text]]
 //   scores            [{measure, value, better: "higher" | "lower" | "", note}]
 //   vocabulary        [term], and in the same order term_probability [P(w)] and term_topics [[[topic number, P(z|w)]]]
@@ -14,8 +15,8 @@ byId("title").textContent = data.title;
 byId("facts").append(...facts([
   ["Model", data.model],
   ["Topics", count(topics.length)],
-  ["Documents", count(data.documents)],
-  ["Tokens", count(data.tokens)],
+  [data.has_items ? "Rows" : "Documents", count(data.documents)],
+  [data.has_items ? "Pairs" : "Tokens", count(data.tokens)],
 ]));
 
 const scoreRow = ({ measure, value, better, note }) =>

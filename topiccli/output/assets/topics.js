@@ -1,5 +1,7 @@
 // The overview, the chosen topic in detail, and every topic for print.
 
+const WEAKEST_LINK = 0.05;
+
 const topics = data.topics;
 const topicNumbered = new Map(topics.map((topic) => [topic.number, topic]));
 let chosen = topics[0];
@@ -42,6 +44,7 @@ function relevantTerms(topic) {
 
 function termsFigure(width) {
   const terms = relevantTerms(chosen);
+  const labels = data.has_items ? 0.5 : 0.3; // of the width; products have long names
   const hovertext = terms.map(({ term, inTopic, overall }) =>
     `<b>${plain(term)}</b><br>${percent(inTopic, 2)} of this topic<br>${percent(overall, 3)} of the corpus`);
   const bars = (key, name, color, thickness) =>
@@ -53,12 +56,12 @@ function termsFigure(width) {
     layout: {
       height: 60 + 24 * terms.length,
       // A fixed margin keeps the bars still while the slider moves.
-      margin: { l: width * 0.3 + 12, r: 16, t: 30, b: 26 },
+      margin: { l: width * labels + 12, r: 16, t: 30, b: 26 },
       barmode: "overlay",
       showlegend: true,
       legend: LEGEND,
       xaxis: shareAxis(),
-      yaxis: rowAxis(terms.map(({ term }) => term), width * 0.27, { tickfont: { size: 13 } }),
+      yaxis: rowAxis(terms.map(({ term }) => term), width * (labels - 0.03), { tickfont: { size: 13 } }),
     },
   };
 }
@@ -79,14 +82,14 @@ function evidence(topic) {
     el("li", {}, el("b", {}, percent(share, 0)), el("div", {}, el("p", { lang: "ja" }, excerpt), ja(id, "source")));
   return el("div", {},
     titledList("Typical sentences", "sentences", topic.sentences.map(sentence)),
-    titledList("Top documents, by their share of this topic", "documents", topic.documents.map(topDocument)));
+    titledList("Typical documents, with their share of this topic", "documents", topic.documents.map(topDocument)));
 }
 
 const partnerOf = (topic, link) => topicNumbered.get(link.topics.find((number) => number !== topic.number));
 
 function closestLinks(topic, measure, limit) {
   // A pair may be listed from both of its ends.
-  const links = data.links.filter((link) => link.topics.includes(topic.number) && link[measure] > 0);
+  const links = data.links.filter((link) => link.topics.includes(topic.number) && link[measure] >= WEAKEST_LINK);
   return [...new Map(links.map((link) => [partnerOf(topic, link), link])).values()]
     .sort((a, b) => b[measure] - a[measure])
     .slice(0, limit);

@@ -24,8 +24,7 @@ def parsing(name: str, kind: str) -> Iterator[None]:
         raise
     except BaseException as error:
         raise InputError(
-            f"{name} cannot be read as {kind}: it is damaged, locked with a password or of another kind. "
-            "Save it again, or use --skip-unreadable."
+            f"{name} cannot be read as {kind}: it is damaged, locked with a password or of another kind. Save it again."
         ) from error
 
 

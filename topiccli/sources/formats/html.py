@@ -1,6 +1,7 @@
 """Saved web pages: the article, without menus or ruby."""
 
 import re
+import warnings
 from typing import IO
 
 from topiccli.sources.decoding import decode
@@ -14,7 +15,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # of what it would lack for downloading
+        import trafilatura
 
     source = _WRAPPED.sub("", _CONTROLS.sub("", decode(file, name, options.encoding)))
     if "<html" not in source[:4096].lower():

@@ -24,7 +24,7 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
             size += len(pages[-1])
             check_size(size, name)
     if not size:
-        raise InputError(f"{name} has no text; it may be a scan. Run OCR on it, or use --skip-unreadable.")
+        raise InputError(f"{name} has no text; it may be a scan. Run OCR on it.")
     return Article("\n".join(filter(None, pages)), {}, may_be_wrapped=True)
 
 
