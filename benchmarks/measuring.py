@@ -3,12 +3,13 @@
 import argparse
 import csv
 import lzma
-import resource
 import subprocess
 import sys
 import tarfile
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,39 +23,41 @@ MEMORY_CAP = 8 * 2**30
 
 class Measured(NamedTuple):
     seconds: float
-    cpu_seconds: float
     megabytes: float  # the peak of the whole process tree, sampled
     output: str
-    notes: str
 
     def rows(self):
         return list(csv.DictReader(self.output.split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def measure(command, **options):
-    def cpu():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as notes:
-        started, used, peak = time.perf_counter(), cpu(), 0
-        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=notes, **options)
-        tree, looks = [process], 0
-        while process.poll() is None:
-            try:
-                if (looks := looks + 1) % 25 == 0:  # finding children is the costly part
-                    tree = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(each.memory_info().rss for each in tree))
-            except psutil.NoSuchProcess:
-                tree = [process]
-            if peak > MEMORY_CAP or time.perf_counter() - started > SECONDS_CAP:
-                process.kill()
-            time.sleep(0.01)
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as notes, ThreadPoolExecutor() as pool:
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=notes, **options)
+        peak = pool.submit(watch, process)
+        process.wait()
         seconds = time.perf_counter() - started
         output.seek(0), notes.seek(0)
         if process.returncode:
             print(notes.read(), file=sys.stderr)
             raise subprocess.CalledProcessError(process.returncode, command)
-        return Measured(seconds, cpu() - used, peak / 2**20, output.read(), notes.read())
+        return Measured(seconds, peak.result() / 2**20, output.read())
+
+
+def watch(process):
+    """The peak bytes of its process tree. It is killed past either cap. Looking often would slow it."""
+    tree, peak, started = [], 0, time.perf_counter()
+    for look in takewhile(lambda _: process.returncode is None, count()):
+        try:
+            if look % 8 == 0 or not tree:  # finding children is the costly part
+                tree = [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in tree))
+        except psutil.NoSuchProcess:
+            tree = []
+        if peak > MEMORY_CAP or time.perf_counter() - started > SECONDS_CAP:
+            process.kill()
+        time.sleep(0.04)
+    return peak
 
 
 def topiccli(*arguments):

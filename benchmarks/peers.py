@@ -15,16 +15,14 @@ from measuring import arguments, measure, row, topiccli
 PEERS = {"tomotopy": 1000, "mallet": 1000, "bigartm": 30, "enstop": 100, "sklearn": 30}
 OURS = {
     "lda": ["lda"],
-    "lda, 400 sweeps": ["lda", "--iterations", 400],
-    "lda, 700 sweeps": ["lda", "--iterations", 700],
+    "lda, 50 sweeps": ["lda", "--iterations", 50],
+    "lda, 800 sweeps": ["lda", "--iterations", 800],
     "plsa": ["plsa"],
     "lda vb": ["lda", "--method", "vb"],
 }
-CASES = {
-    "livedoor-50": ["lda", "tomotopy", "mallet", "lda, 400 sweeps", "plsa", "bigartm", "enstop", "lda vb", "sklearn"],
-    "economy-watchers-30": ["lda", "mallet", "tomotopy", "lda, 700 sweeps", "plsa", "bigartm", "enstop"],
-    "livedoor-200": ["lda", "mallet", "tomotopy", "lda, 400 sweeps"],
-}
+LDA = ["lda", "tomotopy", "lda, 50 sweeps", "mallet", "lda, 800 sweeps"]
+PLSA = ["plsa", "bigartm", "enstop"]
+CASES = {"livedoor-50": [*LDA, *PLSA, "lda vb", "sklearn"], "economy-watchers-30": [*LDA, *PLSA], "livedoor-200": LDA}
 
 
 def fit(options, tool, name, topics, seed):
@@ -62,7 +60,8 @@ def compare(options, case):
     if not split.exists():
         measure([sys.executable, referee / "prepare.py", name, split])
     topiccli("tokenize", split / "train.txt", "--pretokenized", "--split", "line", "-o", f"{split}.corpus")
-    topiccli("fit", "lda", f"{split}.corpus", "-k", 2, "--iterations", 1, "-o", options.work / "compiled.npz")
+    for kind in ("lda", "plsa"):
+        topiccli("fit", kind, f"{split}.corpus", "-k", 2, "--iterations", 1, "-o", options.work / "compiled.npz")
     for tool in CASES[case]:
         if tool not in options.skip:
             fits = [fit(options, tool, name, topics, seed) for seed in range(1, options.seeds + 1)]

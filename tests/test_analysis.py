@@ -140,7 +140,15 @@ def test_a_word_takes_its_topic_from_its_context():
     assert rows[2]["topic"] == rows[0]["topic"] != rows[3]["topic"] == rows[4]["topic"]
 
 
-@pytest.mark.parametrize("typed", ["1\t泊まる\n3\t作法", "topic,label\r\n１,泊まる\r\n3,作法\r\n", "1 泊まる\n3. 作法"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "1\t泊まる\n3\t作法",
+        "topic,label\r\n１,泊まる\r\n3,作法\r\n",
+        "1 泊まる\n3. 作法",
+        "名前,Topic\n泊まる,1\n作法,3",
+    ],
+)
 def test_labels_appear_in_every_output(typed, made):
     run("label", made("lda.npz"), write("names.txt", typed), "-o", "model.npz")
     assert run("show-topics", "model.npz").by("topic", "label") == {"1": "泊まる", "2": "", "3": "作法"}
@@ -294,6 +302,7 @@ def test_topics_are_named_in_the_sheet_that_show_topics_writes(made):
     sheet[2] = sheet[2].replace("\t\t", "\t装備\t")
     named = run("label", model, write("names.tsv", "\n".join(sheet)), "-o", "named.npz")
     assert named.by("topic", "label") == {"1": "", "2": "装備", "3": ""}
+    assert "'n/a' is not" in refusal("label", model, write("bad.csv", "topic,label\nn/a,宿\n2,湖"), "-o", "named.npz")
     run("show-topics", model, "-o", "long.xlsx")
     assert "numbers in place of names" in refusal("label", model, "long.xlsx", "-o", "named.npz")
 

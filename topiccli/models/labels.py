@@ -6,24 +6,25 @@ from dataclasses import replace
 
 from topiccli.errors import InputError
 from topiccli.models.model import Model
+from topiccli.sources.columns import column_key
+from topiccli.sources.grid import filled
 from topiccli.sources.tables import read_rows
 
 _NUMBERED = re.compile(r"(?:topic|トピック)?[ _]?(\d{1,9})(?:\.0)?(?:(?:[.:]\s*|\s+)(.*))?", re.IGNORECASE)
 _FRACTION = re.compile(r"\d+\.\d+(?:e-\d+|%)?")
+_NUMBER_COLUMNS = ("topic", "トピック")
 _NAME_COLUMNS = ("label", "name", "ラベル", "名前")
 
 
 def with_labels(model: Model, path: str) -> Model:
     """Rows hold a topic's number and its name. Topics that are not listed keep theirs."""
-    column, names = 1, dict[int, str]()
-    for row in read_rows(path):
-        match = _NUMBERED.fullmatch(unicodedata.normalize("NFKC", row[0]).strip())
-        if not match and names:
-            raise InputError(f"{path}: {row[0][:40]} is not a topic's number. Write a number, a tab and a name.")
-        if not match:  # a title or a header
-            column = next((n for n, cell in enumerate(row) if cell.strip().lower() in _NAME_COLUMNS), 1)
-            continue
-        number, name = int(match[1]), " ".join((row[column] if column < len(row) else match[2] or "").split())
+    rows, number_column, name_column = _body(read_rows(path))
+    names: dict[int, str] = {}
+    for row in rows:
+        cells = dict(enumerate(row))
+        if not (match := _numbered(cell := cells.get(number_column, ""))):
+            raise InputError(f"{path}: {cell[:40]!r} is not a topic's number. Write a number, a tab and a name.")
+        number, name = int(match[1]), " ".join(cells.get(name_column, match[2] or "").split())
         if not 1 <= number <= model.topics:
             raise InputError(f"{path} names topic {number}, but the model's topics are 1 to {model.topics}.")
         if name and names.get(number, name) not in ("", name):
@@ -34,3 +35,19 @@ def with_labels(model: Model, path: str) -> Model:
     if not names or not any([*names.values(), *model.labels]):
         raise InputError(f"{path} names no topic. Write a number, a tab and a name on each line.")
     return replace(model, labels=[names.get(number, old) for number, old in enumerate(model.labels, 1)])
+
+
+def _body(rows: list[list[str]]) -> tuple[list[list[str]], int, int]:
+    """The rows under any title and header, and the columns of the numbers and of the names."""
+    for place, row in enumerate(rows):
+        if _numbered(row[0]):
+            return rows[place:], 0, 1
+        keys = list(map(column_key, row))
+        if filled(row) > 1 and (named := [column for column, key in enumerate(keys) if key in _NAME_COLUMNS]):
+            numbered = [column for column, key in enumerate(keys) if key in _NUMBER_COLUMNS]
+            return [each for each in rows[place:] if each != row], [*numbered, int(named[0] == 0)][0], named[0]
+    return [], 0, 1
+
+
+def _numbered(cell: str) -> re.Match[str] | None:
+    return _NUMBERED.fullmatch(unicodedata.normalize("NFKC", cell).strip())

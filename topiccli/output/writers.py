@@ -7,13 +7,15 @@ import json
 import re
 import sys
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
 from topiccli.analysis.table import Table
 from topiccli.runtime.files import whole_file
 from topiccli.runtime.tsv import Cell, cell_text, rounded, tsv_line
+
+BLOCK_ROWS = 256  # one write each, even where PYTHONUNBUFFERED is set
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?|[-－]")
@@ -39,8 +41,10 @@ def write_table(table: Table, path: Path | None) -> None:
 
 def _write_tsv(table: Table, file: IO[bytes]) -> None:
     lines = map(tsv_line, table.rows)
-    first = next(lines, b"")  # if the input is bad, not even the header appears
-    file.writelines(chain([tsv_line(table.columns), first], lines))
+    header = tsv_line(table.columns)  # it waits for the first rows, so that bad input leaves no output
+    while block := header + b"".join(islice(lines, BLOCK_ROWS)):
+        file.write(block)
+        header = b""
 
 
 def _write_jsonl(table: Table, file: IO[bytes]) -> None:

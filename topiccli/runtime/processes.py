@@ -1,5 +1,6 @@
 """An ordered, lazy map over worker processes."""
 
+import atexit
 import gc
 import os
 import signal
@@ -109,4 +110,5 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_rarely()
+    atexit.register(os._exit, 0)  # freeing its caches one by one would keep the parent waiting
     threading.Thread(target=wait, daemon=True).start()
