@@ -71,9 +71,12 @@ def test_a_killed_worker_changes_nothing(cluster, sharded):
     assert contents("here.npz") == contents("there.npz")
 
 
-def test_an_unreachable_scheduler(monkeypatch):
+@pytest.mark.parametrize("is_listening", [False, True])
+def test_an_unreachable_scheduler(is_listening, monkeypatch):
     monkeypatch.setattr("topiccli.runtime.cluster.CONNECT_SECONDS", 1)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if is_listening:
+            silent.listen()
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         assert "Cannot reach a Dask scheduler" in refusal("tokenize", ARTICLES, "--scheduler", address)

@@ -90,7 +90,8 @@ class Cluster(Workers):
 
 class Actors:
     def __init__(self, cluster: Cluster, workers: list[str], futures: list[Any]) -> None:
-        self._cluster, self._workers, self._futures = cluster, workers, futures
+        self._cluster, self._workers = cluster, workers
+        self._futures = futures  # Dask ends an actor when its future is dropped
         self._actors = cluster.wait(futures, workers)
 
     def call(self, method: str, *arguments: object) -> list[Any]:
@@ -104,16 +105,19 @@ class Actors:
 
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
+    import asyncio
+
     try:
         from distributed import Client
     except ImportError:
         raise InputError("--scheduler needs Dask. Install topiccli with its extra: pip install '.[cluster]'") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
         client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(
-            f"Cannot reach a Dask scheduler at {address} ({error}). Start one with `dask scheduler`, "
+            f"Cannot reach a Dask scheduler at {address} ({str(error) or 'no answer'}). Start one with `dask scheduler`, "
             "and give its address as tcp://HOST:PORT."
         ) from None
     try:
@@ -129,6 +133,13 @@ def connect(address: str) -> Iterator[Cluster]:
     finally:
         with suppress(Exception):
             client.close(timeout=2)
+
+
+async def _greet(address: str) -> None:
+    """Client would wait for ever on a port where something else listens, such as Dask's own dashboard."""
+    from distributed import comm
+
+    await (await comm.connect(address)).close()  # type: ignore[no-untyped-call]
 
 
 def _version() -> str:

@@ -65,8 +65,8 @@ class Pairs:
     def documents(self) -> Iterator[Document]:
         """The rows, with --metadata and what is left of --where applied."""
         if self.left_out:
-            reasons = ", ".join(f"{count:,} with {reason}" for reason, count in self.left_out.items())
-            progress.note(f"Left out {progress.counted(self.left_out.total(), 'line')}: {reasons}.")
+            reasons = (f"{progress.counted(count, 'line')} with {reason}" for reason, count in self.left_out.items())
+            progress.note(f"Left out {', and '.join(reasons)}.")
         if not self.rows:
             if self.line_conditions and not self.left_out:
                 raise no_match(self.options)

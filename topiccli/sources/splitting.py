@@ -7,12 +7,12 @@ from topiccli.sources.document import Document
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\n(?=\u3000)")
 _SENTENCE = re.compile(
-    r"""(?:
+    r"""(?>(?:  # atomic, since a possessive group can loop for ever before Python 3.11.5
         [^\n。．｡！？!?.「『（]+
       | 「[^\n「」]{0,200}」 | 『[^\n『』]{0,200}』 | （[^\n（）]{0,200}）  # a short quotation stays in its sentence
       | [「『（]
       | \.(?!\s+[A-Z]) | (?<=\d)．(?=\d) | [!?](?=[a-z0-9_=/])  # 3.5, ３．５ and a?b=1 end nothing
-    )*+ [。．｡！？!?.]*+ [」』）)”]*+""",
+    )*) [。．｡！？!?.]*+ [」』）)”]*+""",
     re.VERBOSE,
 )
 

@@ -18,7 +18,8 @@ from functools import lru_cache
 from topiccli.terms.morphemes import Morpheme
 from topiccli.terms.word import NEGATED, Word
 
-_LATIN = "<L>(?:<h>?<LD>|<p><D>)*+(?:<l>{1,2}(?!<LD>))?"  # Wi-Fi, AKB48, C++
+# Groups are atomic, not possessive, which Python gets wrong before 3.11.5.
+_LATIN = "<L>(?>(?:<h>?<LD>|<p><D>)*)(?:<l>{1,2}(?!<LD>))?"  # Wi-Fi, AKB48, C++
 _NOUN = f"<P>{{0,3}}(?:{_LATIN}|<NQCRA>)<ST>{{0,4}}"
 _AUXILIARIES = "(?:<n><o><vb>|<mn>|<e><w>?<vubjg>|<vubg>){0,12}"  # なければならない is two negations
 _NOT = "<w>?(?:<n>|<b><m><n>)"
@@ -29,7 +30,7 @@ _SHAPES = {
     "adjective": f"(?:(?:{_NOUN}|<Vv>)<Y>|<Jj>|<k>(?={_NOT})){_ADJECTIVE_END}",
     "verb": f"<Vvubg>{_AUXILIARIES}",
     "phrase": "<W>",
-    "number": "<DK>(?:<pc>?<DK>)*+(?:<L>(?:<D>|<L>){0,9}|<CST><ST>{0,3})?",  # with its counter or unit
+    "number": "<DK>(?>(?:<pc>?<DK>)*)(?:<L>(?:<D>|<L>){0,9}|<CST><ST>{0,3})?",  # with its counter or unit
 }
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 INLINE_CHARACTERS = 10_000  # the parser is quadratic in a paragraph's length, so long ones go in parts
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=(?:#.*\n|\n)*+[^\n:]+:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=(?>(?:#.*\n|\n)*)[^\n:]+:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TAG = re.compile(r"<[^<>]*>")
 _READING = re.compile(r"<(r[tp])>[^<]*</\1>")
 
