@@ -360,7 +360,7 @@ def test_pairs_add_up_across_files(notes):
         Document("b", "green tea\nrice", {"land": "JP"}, True, [1200.5, 3]),
         Document("a", "rice", {"land": "UK"}, True, [2]),
     ]
-    assert notes[0] == "Left out 2 lines: 1 with no id, 1 with a count of zero or less."
+    assert notes[0] == "Left out 1 line with no id, and 1 line with a count of zero or less."
     assert [document.counts for document in read("a.csv", "b.csv", pairs=pairs, where=(("day", "2"),))] == [[0.5, 3]]
 
 

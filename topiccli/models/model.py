@@ -105,7 +105,7 @@ class Model:
             raise InputError(f"{path} {cause}. Give the .npz file that topiccli fit wrote.")
         with damage_reported(path, "model", "Copy it again, or make it again with topiccli fit."):
             arrays = read_arrays(path)
-            check_version(path, int(arrays["format_version"]), FORMAT_VERSION)
+            check_version(path, arrays["format_version"].item(), FORMAT_VERSION)
             model = _from_arrays(arrays)
             _check(model)
             return model

@@ -117,8 +117,8 @@ def connect(address: str) -> Iterator[Cluster]:
         client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(
-            f"Cannot reach a Dask scheduler at {address} ({str(error) or 'no answer'}). Start one with `dask scheduler`, "
-            "and give its address as tcp://HOST:PORT."
+            f"Cannot reach a Dask scheduler at {address} ({str(error) or 'no answer'}). "
+            "Start one with `dask scheduler`, and give its address as tcp://HOST:PORT."
         ) from None
     try:
         cluster = Cluster(client, address)
@@ -137,9 +137,9 @@ def connect(address: str) -> Iterator[Cluster]:
 
 async def _greet(address: str) -> None:
     """Client would wait for ever on a port where something else listens, such as Dask's own dashboard."""
-    from distributed import comm
+    from distributed.comm import core
 
-    await (await comm.connect(address)).close()  # type: ignore[no-untyped-call]
+    await (await core.connect(address)).close()  # type: ignore[no-untyped-call]
 
 
 def _version() -> str:
