@@ -26,13 +26,15 @@ def judged(options, kind, *size):
         scores = json.loads(
             measure([sys.executable, options.data / "referee/score.py", options.work / "livedoor", model]).output
         )
-    topics, second = len(np.load(model)["topic_word"]), [each["term"] for each in run.rows() if each["topic"] == "2"]
+    topics, films = len(np.load(model)["topic_word"]), [each for each in run.rows() if each["term"] == "映画"]
+    shown = min(films, key=lambda each: int(each["rank"]))["topic"]
+    terms = [each["term"] for each in run.rows() if each["topic"] == shown]
     row(
         kind,
         topics,
         run.seconds,
         *(str(scores.get(name, "")) for name in ("perplexity", "npmi", "diversity")),
-        " ".join(second[:5]),
+        " ".join(terms[:5]),
     )
     return topics
 

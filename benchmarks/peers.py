@@ -1,12 +1,14 @@
 """topiccli beside its peers, by the referee's timing rule and scores.
 
-Seeds run from 1 to --seeds on both sides, and quality is their mean. Only the last seed is timed, side by side;
-a peer's model for an earlier seed is reused if the scratch folder has it.
+Seeds run from 1 to --seeds on both sides, and quality is their mean. Time is the mean of the fits of this run:
+a peer's model for a seed before the last is reused if the scratch folder has it.
 """
 
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -62,17 +64,17 @@ def compare(options, case):
     topiccli("tokenize", split / "train.txt", "--pretokenized", "--split", "line", "-o", f"{split}.corpus")
     for kind in ("lda", "plsa"):
         topiccli("fit", kind, f"{split}.corpus", "-k", 2, "--iterations", 1, "-o", options.work / "compiled.npz")
-    for tool in CASES[case]:
-        if tool not in options.skip:
-            fits = [fit(options, tool, name, topics, seed) for seed in range(1, options.seeds + 1)]
-            yield {"case": case, "tool": tool, "seconds": fits[-1][1], "megabytes": fits[-1][2]} | scores(
-                options, split, fits
-            )
+    tools, seeds = [tool for tool in CASES[case] if tool not in options.skip], range(1, options.seeds + 1)
+    fits = {tool: [fit(options, tool, name, topics, seed) for seed in seeds] for tool in tools}
+    with ThreadPoolExecutor(2) as pool:  # only now, when nothing is being timed
+        for tool, quality in zip(tools, pool.map(partial(scores, options, split), fits.values()), strict=True):
+            _, seconds, megabytes = zip(*(each for each in fits[tool] if each[1]), strict=True)
+            yield {"case": case, "tool": tool, "seconds": mean(seconds), "megabytes": max(megabytes)} | quality
 
 
 def scores(options, split, fits):
-    scored = measure([sys.executable, options.data / "referee/score.py", split, *(model for model, *_ in fits)])
-    each = list(map(json.loads, scored.output.splitlines()))
+    command = [sys.executable, options.data / "referee/score.py", split, *(model for model, *_ in fits)]
+    each = list(map(json.loads, measure(command, env=os.environ | {"OMP_NUM_THREADS": "1"}).output.splitlines()))
     return {name: mean(one[name] for one in each) for name in ("perplexity", "npmi", "diversity")}
 
 
@@ -108,8 +110,5 @@ if __name__ == "__main__":
             row(*result.values())
     plot(results.values(), options.work / "quality-against-time.png")
     if "infer" not in options.skip:
-        print(
-            measure(
-                [python_of(options, "tomotopy"), Path(__file__).with_name("infer.py"), options.work, sys.executable]
-            ).output
-        )
+        script = Path(__file__).with_name("infer.py")
+        print(measure([python_of(options, "tomotopy"), script, options.work, sys.executable]).output)

@@ -7,7 +7,8 @@ const topicNumbered = new Map(topics.map((topic) => [topic.number, topic]));
 let chosen = topics[0];
 
 const topTerms = (topic, from, to) => topic.terms.slice(from, to).map(([index]) => data.vocabulary[index]);
-const topicName = (topic, terms = 3) => topic.label || topTerms(topic, 0, terms).join("・");
+const NAMING_TERMS = data.has_items ? 1 : 3;
+const topicName = (topic, terms = NAMING_TERMS) => topic.label || topTerms(topic, 0, terms).join("・");
 const numberedName = (topic) => `${topic.number}  ${topicName(topic)}`;
 const badge = (topic) => el("span", { className: "badge" }, `${topic.number}`);
 const weakness = (topic) => topic.weakness && el("span", { className: "weakness" }, topic.weakness);
@@ -23,7 +24,7 @@ function showOverview() {
     el("a", { className: "card", href: `#topic-${topic.number}` },
       badge(topic),
       ja(topicName(topic), "name"),
-      el("span", { className: "words", lang: "ja" }, topTerms(topic, topic.label ? 0 : 3, 15).map((term) => el("span", {}, term))),
+      el("span", { className: "words", lang: "ja" }, topTerms(topic, topic.label ? 0 : NAMING_TERMS, 15).map((term) => el("span", {}, term))),
       el("span", { className: "size" },
         el("span", {}, percent(topic.share)),
         bar(topic.share / largest),
