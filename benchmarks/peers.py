@@ -62,8 +62,8 @@ def compare(options, case):
     if not split.exists():
         measure([sys.executable, referee / "prepare.py", name, split])
     topiccli("tokenize", split / "train.txt", "--pretokenized", "--split", "line", "-o", f"{split}.corpus")
-    for kind in ("lda", "plsa"):
-        topiccli("fit", kind, f"{split}.corpus", "-k", 2, "--iterations", 1, "-o", options.work / "compiled.npz")
+    for kind in ("lda", "plsa", "lda vb"):  # so that no timed run compiles
+        topiccli("fit", *OURS[kind], f"{split}.corpus", "-k", 2, "-o", options.work / "compiled.npz")
     tools, seeds = [tool for tool in CASES[case] if tool not in options.skip], range(1, options.seeds + 1)
     fits = {tool: [fit(options, tool, name, topics, seed) for seed in seeds] for tool in tools}
     with ThreadPoolExecutor(2) as pool:  # only now, when nothing is being timed
