@@ -169,3 +169,8 @@ def test_given_terms_are_unfiltered():
     assert terms("の  ＡＢ 3 の", "--pretokenized") == ["の", "ＡＢ", "3", "の"]
     assert terms("whole milk , tea", "--pretokenized", "--separator", ",") == ["whole_milk", "tea"]
     assert "limit of 200" in refusal("tokenize", "-", "--pretokenized", stdin="x" * 201)
+
+
+def test_given_terms_that_python_hashes_alike_stay_apart():
+    alike = ["of", "景", "do", "潤"]  # each pair has the same bytes in memory
+    assert terms(" ".join(alike), "--pretokenized") == alike

@@ -1,13 +1,15 @@
 """Terms that the user gives: pretokenised text, baskets and pairs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 
 from topiccli.errors import InputError
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.sources.document import Document
-from topiccli.terms.stream import Stream, by_first_use
+from topiccli.terms.stream import Stream
 from topiccli.terms.word import Word, storable
 
 
@@ -17,10 +19,9 @@ def given_words(documents: Sequence[Document], separator: str | None) -> tuple[S
     for document in documents:
         terms += _split(storable(document.text), "\n" if document.counts else separator)
         offsets.append(len(terms))
-    # Sorting 64-bit hashes is four times as fast as a dict that has outgrown the processor's cache.
-    tokens, firsts = by_first_use(np.fromiter(map(hash, terms), np.int64, len(terms)))
-    distinct = list(map(terms.__getitem__, firsts.tolist()))
-    if len(longest := max(distinct, key=len, default="")) > TERM_CHARACTERS:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    tokens = np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms))
+    if len(longest := max(numbers, key=len, default="")) > TERM_CHARACTERS:
         name = documents[int(np.searchsorted(offsets, terms.index(longest), "right")) - 1].id
         raise InputError(
             f"{name} has a term past the limit of {TERM_CHARACTERS} characters ({longest[:20]}…). "
@@ -31,7 +32,7 @@ def given_words(documents: Sequence[Document], separator: str | None) -> tuple[S
         if document.counts:
             weights[start : start + len(document.counts)] = document.counts
     stream = Stream(tokens, np.array(offsets), weights, np.zeros(len(tokens), np.bool_))
-    return stream, [Word(term, term, "given") for term in distinct]
+    return stream, [Word(term, term, "given") for term in numbers]
 
 
 def _split(text: str, separator: str | None) -> Iterable[str]:
