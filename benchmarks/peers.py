@@ -1,6 +1,6 @@
 """topiccli beside its peers, by the referee's timing rule and scores.
 
-Seeds run from 1 to --seeds on both sides, and quality is their mean. Time is the mean of the fits of this run:
+Quality is the mean of --seeds fits on both sides. Time is the mean of the fits of this run:
 a peer's model for a seed before the last is reused if the scratch folder has it.
 """
 
@@ -22,6 +22,7 @@ OURS = {
     "plsa": ["plsa"],
     "lda vb": ["lda", "--method", "vb"],
 }
+UNTUNED = 100  # added to our seeds: the defaults were tuned on the first few, which flatters them
 LDA = ["lda", "tomotopy", "lda, 50 sweeps", "mallet", "lda, 800 sweeps"]
 PLSA = ["plsa", "bigartm", "enstop"]
 CASES = {"livedoor-50": [*LDA, *PLSA, "lda vb", "sklearn"], "economy-watchers-30": [*LDA, *PLSA], "livedoor-200": LDA}
@@ -31,10 +32,8 @@ def fit(options, tool, name, topics, seed):
     """The model, with its seconds and megabytes if it was fitted now."""
     model = options.work / f"{tool}-{name}-{topics}-{seed}.npz"
     if tool in OURS:
-        every_term = ["--min-df", 1, "--max-df", 1, "--jobs", 2]
-        run = topiccli(
-            "fit", *OURS[tool], options.work / f"{name}.corpus", "-k", topics, *every_term, "--seed", seed, "-o", model
-        )
+        settings = ["-k", topics, "--min-df", 1, "--max-df", 1, "--jobs", 2, "--seed", UNTUNED + seed]
+        run = topiccli("fit", *OURS[tool], options.work / f"{name}.corpus", *settings, "-o", model)
         return model, run.seconds, run.megabytes
     if model.exists() and seed < options.seeds:
         return model, None, None
