@@ -52,3 +52,22 @@ def test_nothing_is_taken_in_twice(made):
     assert "Left out 6 documents" in run("update", "model.npz", "growing", "-o", "next.npz").notes
     gained = np.load("next.npz")["topic_mass"].sum() - np.load("model.npz")["topic_mass"].sum()
     assert 1.5 < gained < 3.5
+
+
+def gained_by(*batch):
+    run("update", "model.npz", *batch, "-o", "next.npz")
+    return round(np.load("next.npz")["topic_mass"].sum() - np.load("model.npz")["topic_mass"].sum())
+
+
+def test_old_rows_are_known_under_new_ids_but_a_short_answer_may_recur():
+    answers = [f"{place}の近くで泊まりました" for place in ("温泉", "湖", "高原", "海", "山")]
+    run("fit", "plsa", write("a.csv", "\n".join(["text", *answers, "満足"])), "-k", 1, "-o", "model.npz")
+    assert gained_by(write("a.csv", "\n".join(["text", "温泉", *answers, "満足"]))) == 1
+    assert gained_by(write("b.csv", "\n".join(["text", "温泉", "満足", "湖"]))) == 3
+
+
+def test_a_table_of_pairs_never_counts_a_history_twice():
+    old = "who,what\na,tea\na,rice\nb,tea\n"
+    run("fit", "plsa", write("a.csv", old), "--pairs", "who,what", "-k", 1, "-o", "model.npz")
+    assert gained_by(write("a.csv", old + "c,rice\n")) == gained_by(write("b.csv", "who,what\nb,rice\n")) == 1
+    assert "only the new lines" in refusal("update", "model.npz", write("a.csv", old + "b,rice\n"), "-o", "next.npz")

@@ -175,11 +175,10 @@ def is_corpus(path: Path) -> bool:
 
 
 def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
-    """For each document, a hash of its content, and one of its content under its id."""
+    """For each document, a hash of its content, and one of its id."""
     # Where the lines of prose break depends on how a file was read.
     contents = [stable_hash(f"{d.text}{d.counts}" if d.counts else d.text.replace("\n", "").strip()) for d in documents]
-    named = [stable_hash(f"{content}{document.id}") for content, document in zip(contents, documents, strict=True)]
-    return np.array([contents, named], np.uint64).T
+    return np.array([contents, [stable_hash(document.id) for document in documents]], np.uint64).T
 
 
 def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[Any], columns: int) -> None:

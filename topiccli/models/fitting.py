@@ -71,7 +71,7 @@ def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] |
         term_weights=term_weights,
         rules=corpus.rules,
         keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
-        history=History(corpus.hashes[used], batch_hash(corpus.hashes[used]), term_tally(corpus, ~pruned.kept)),
+        history=History(corpus.hashes[used], term_tally(corpus, ~pruned.kept)),
     )
 
 
@@ -106,11 +106,6 @@ def term_tally(corpus: Corpus, chosen: NDArray[np.bool_]) -> Tally:
     keys = key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
     hashes = np.array(list(map(stable_hash, keys)), np.uint64)
     return Tally.from_columns(hashes, corpus.term_documents[list(keys.values())])
-
-
-def batch_hash(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The same for the same texts, under any names and in any order."""
-    return np.asarray(hashes[:, 0].sum(keepdims=True))
 
 
 def identity(corpus: Corpus, *settings: object) -> str:

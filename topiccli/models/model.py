@@ -32,7 +32,6 @@ class History:
     """What a model has seen, as hashes."""
 
     documents: NDArray[np.uint64]  # see document_hashes
-    batches: NDArray[np.uint64]
     waiting: Tally  # terms that are too rare so far
 
 
@@ -91,7 +90,6 @@ class Model:
             "keys": np.frombuffer("\0".join(self.keys).encode(), np.uint8),
             "key_terms": np.array(list(self.keys.values()), np.int32),
             "seen_documents": self.history.documents,
-            "seen_batches": self.history.batches,
             "waiting_terms": self.history.waiting.rows,
         }
         arrays |= self.rules.arrays()
@@ -136,7 +134,7 @@ def _from_arrays(arrays: Arrays) -> Model:
         term_weights=numbers("term_weights", np.float32),
         rules=TermRules.load(settings["terms"], arrays),
         keys=dict(zip(arrays["keys"].tobytes().decode().split("\0"), arrays["key_terms"].tolist(), strict=True)),
-        history=History(seen, numbers("seen_batches", np.uint64).ravel(), Tally.load(arrays["waiting_terms"])),
+        history=History(seen, Tally.load(arrays["waiting_terms"])),
     )
 
 

@@ -1,33 +1,31 @@
 """Taking in new documents without the old ones, whose counts stand in for them."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.corpus.building import build_corpus, in_shards
+from topiccli.corpus.building import build_corpus
 from topiccli.corpus.inputs import Inputs
-from topiccli.corpus.store import Corpus, document_hashes
-from topiccli.errors import InputError, NoDocuments
+from topiccli.corpus.store import Corpus
+from topiccli.errors import InputError
 from topiccli.models.data import cut_into_pieces, weighting_of
-from topiccli.models.fitting import batch_hash, check_size, identity, method_of, shares_of, smoothed, term_tally
+from topiccli.models.fitting import check_size, identity, method_of, shares_of, smoothed, term_tally
 from topiccli.models.kernels.compiling import lane_copy
 from topiccli.models.loop.method import Problem
 from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
+from topiccli.models.repeats import unseen
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.progress import counted, note
-from topiccli.sources.document import Document
 from topiccli.terms.tally import Tally
 from topiccli.terms.word import stable_hash
 
 
 def update(model: Model, inputs: Inputs, decay: float) -> Model:
     model.require_probabilities("update")
-    batch: list[NDArray[np.uint64]] = []
     rules, scratch = inputs.suited(model.rules), inputs.cleanup.enter_context(scratch_folder())
-    documents = _unseen(model, inputs.documents(rules.options), batch)
+    documents = unseen(model, inputs.documents(rules.options))
     corpus = build_corpus(documents, rules, scratch, inputs.workers, learn_boilerplate=False)
     columns, vocabulary, keys, waiting = _admit_terms(model, corpus)
     if (columns < 0).all():
@@ -48,7 +46,6 @@ def update(model: Model, inputs: Inputs, decay: float) -> Model:
     method = method_of("lda" if model.kind == "hdp" else model.kind, model.options["method"])
     fitted = train(method, problem, pieces, 1, Run(inputs.local.jobs), identity(corpus))
     topic_word, mass = smoothed(old + fitted.counts, priors.eta)
-    history = model.history
     return replace(
         model,
         vocabulary=vocabulary,
@@ -59,26 +56,8 @@ def update(model: Model, inputs: Inputs, decay: float) -> Model:
         term_weights=term_weights,
         rules=replace(corpus.rules, options=model.rules.options),
         keys=keys,
-        history=History(
-            np.concatenate([history.documents, corpus.hashes]),
-            np.concatenate([history.batches, batch_hash(np.concatenate(batch))]),
-            waiting,
-        ),
+        history=History(np.concatenate([model.history.documents, corpus.hashes]), waiting),
     )
-
-
-def _unseen(model: Model, documents: Iterable[Document], batch: list[NDArray[np.uint64]]) -> Iterator[Document]:
-    """A growing folder or file can be given whole each time. Collects the hashes of all documents in `batch`."""
-    seen, repeats, total = Tally.from_columns(model.history.documents[:, 1], 1), 0, 0
-    for some in in_shards(documents, model.rules.options):
-        batch.append(hashes := document_hashes(some))
-        is_old = seen.has(hashes[:, 1])
-        repeats, total = repeats + int(is_old.sum()), total + len(some)
-        yield from (document for document, old in zip(some, is_old, strict=True) if not old)
-    if repeats == total or batch_hash(np.concatenate(batch))[0] in model.history.batches:
-        raise NoDocuments("The model has already taken in these documents, and would count them twice. Give new ones.")
-    if repeats:
-        note(f"Left out {counted(repeats, 'document')} that the model has already taken in.")
 
 
 def _admit_terms(model: Model, corpus: Corpus) -> tuple[NDArray[np.int32], list[str], dict[str, int], Tally]:
