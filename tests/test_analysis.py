@@ -157,6 +157,11 @@ def test_labels_appear_in_every_output(typed, made):
     assert "topics are 1 to 3" in refusal("label", "model.npz", write("bad.tsv", "4\tx"), "-o", "model.npz")
 
 
+def test_a_label_may_hold_a_comma(made):
+    run("label", made("lda.npz"), write("names.txt", "1 価格,値上げ\n2 客,観光"), "-o", "model.npz")
+    assert run("show-topics", "model.npz").by("topic", "label") == {"1": "価格,値上げ", "2": "客,観光", "3": ""}
+
+
 def test_compare_within_agrees_with_the_documents(planted):
     correlation = np.corrcoef(shares_matrix(run("assign", "model.npz", "train.txt", "--split", "line")).T)
     rows = run("compare", "model.npz").rows
@@ -218,7 +223,8 @@ def test_periods():
     names = [period_of(read_date("令和元年5月1日"), period) for period in ("day", "week", "month", "quarter", "year")]
     assert names == ["2019-05-01", "2019-04-29", "2019-05", "2019-Q2", "2019"]
     assert [period_of(read_date(text), "fiscal-year") for text in ("202403", "2024年4月")] == ["FY2023", "FY2024"]
-    for text, cause in (("01/02/2024", "could be"), ("2023-02-29", "calendar"), ("202401", "no day")):
+    causes = {"01/02/2024": "could be", "2023-02-29": "calendar", "202401": "no day", "240105": "four digits"}
+    for text, cause in causes.items():
         with pytest.raises(ValueError, match=cause):
             period_of(read_date(text), "day")
 

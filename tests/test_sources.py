@@ -123,9 +123,32 @@ def test_markdown_loses_its_markup_and_front_matter_is_metadata():
     assert document.metadata == {"id": "007", "tags": "旅, 車"}
 
 
+def test_markdown_keeps_the_prose_beside_a_comment():
+    page = "<!-- a > b -->駐車場は狭い。\n\n<style>p {}</style>料金は高い。"
+    assert texts(write("a.md", page))[0].split() == ["駐車場は狭い。", "料金は高い。"]
+
+
 def test_web_pages_lose_ruby_and_wrapping():
     page = "<p><ruby>温泉<rp>(</rp><rt>おんせん</rt><rp>)</rp></ruby>に入りま\n  した。</p>"
     assert texts(write("a.html", page)) == ["温泉に入りました。"]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<p>A</p><ul><li>B</li></ul>",
+        "<p>A</p><div>B</div>",
+        "<p>A</p><h2>B</h2><p>続きです。</p>",
+        "<article><p>A</p></article><article><p>B</p></article>",
+        "<article><p>A</p><div>B</div></article>",
+        "<main>B<br>A</main>",
+    ],
+)
+def test_web_pages_keep_their_text_in_any_layout(layout):
+    first, second = PARAGRAPH * 4, "駐車場が狭く、夜は騒がしかった。" * 25
+    menu = '<ul><li><a href="/">ホーム</a></li><li><a href="/a">案内</a></li></ul>'
+    (text,) = texts(write("a.html", menu + layout.replace("A", first).replace("B", second)))
+    assert text.count(first) == text.count(second) == 1 and "ホーム" not in text
 
 
 def test_word_tables_are_read_and_ruby_is_not():
@@ -279,6 +302,28 @@ def test_a_table_laid_out_for_people(kind, separator, text_columns):
     assert documents[0].id == f"a.{kind}:5"
 
 
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("id,回答,状態\n", ["id", "状態"]),
+        ("id,回答,\n", ["id", "column_3"]),
+        ("調査,2024,\nid,回答,状態\n", ["id", "状態"]),
+        ("", ["column_1", "column_3"]),
+        ("調査,,\n", ["column_1", "column_3"]),
+    ],
+)
+def test_the_first_answer_is_never_the_header(header, names):
+    answers = ["温泉がとても良かったです", "駐車場が狭くて困りました", "料理がおいしくて満足しました"]
+    documents = read(write("a.csv", header + "".join(f"{n},{text},済\n" for n, text in enumerate(answers))))
+    assert [document.text for document in documents] == answers and list(documents[0].metadata) == names
+
+
+@pytest.mark.parametrize("title", ["", "調査,,\n"])
+def test_an_answer_above_a_repeated_header_is_no_title(title):
+    parts = [f"{title}回答,年代,性別\n{rows}" for rows in ("良い,20,男\n狭い,,\n", "高い,30,女\n")]
+    assert texts(write("a.csv", "".join(parts)), text_columns=("回答",)) == ["良い", "狭い", "高い"]
+
+
 def test_quotes_in_unquoted_tsv_are_text():
     cells = ['"開く', "中", '閉じる"', '"はい"と答えた']
     write("a.tsv", "n\ttext\n" + "".join(f"{number}\t{cell}\n" for number, cell in enumerate(cells)))
@@ -336,6 +381,12 @@ def test_json_is_read_however_it_is_laid_out(name, layout):
     assert texts(write(name, layout.replace("A", '{"a": "猫"}').replace("B", '{"a": "犬"}'))) == ["猫", "犬"]
 
 
+@pytest.mark.parametrize(("key", "named"), [("text", ()), ("body", ("body",)), ("body", ())])
+def test_a_json_article_is_not_its_list_of_comments(key, named):
+    write("a.json", f'{{"{key}": "{PARAGRAPH * 2}", "comments": [{{"{key if named else "by"}": "猫"}}]}}')
+    assert texts("a.json", text_columns=named) == [PARAGRAPH * 2]
+
+
 def test_a_txt_file_is_a_table_only_if_it_has_the_header():
     assert texts(write("a.txt", "n\t答\n1\t猫\n"), write("b.txt", "犬の答"), text_columns=("答",)) == ["猫", "犬の答"]
 
@@ -379,6 +430,12 @@ def test_metadata_is_joined_and_where_picks():
         picked(("age", "1"))
     with pytest.raises(InputError, match=r"No document matches.*甲, 乙"):
         picked(("group", "丙"))
+
+
+def test_an_empty_cell_of_metadata_erases_nothing():
+    documents = [Document(name, "", {"地域": "東北"}) for name in "abc"]
+    joined = select(documents, ReadOptions(metadata=write("meta.csv", "id,地域\na,\nb,九州\n")))
+    assert [document.metadata["地域"] for document in joined] == ["東北", "九州", "東北"]
 
 
 # Limits and arbitrary bytes

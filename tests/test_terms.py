@@ -171,6 +171,11 @@ def test_given_terms_are_unfiltered():
     assert "limit of 200" in refusal("tokenize", "-", "--pretokenized", stdin="x" * 201)
 
 
+def test_a_basket_may_quote_its_items():
+    basket = '"牛乳, 低脂肪",パン, "パン",12" pizza'
+    assert terms(basket, "--pretokenized", "--separator", ",") == ["牛乳,_低脂肪", "パン", "パン", '12"_pizza']
+
+
 def test_given_terms_that_python_hashes_alike_stay_apart():
     alike = ["of", "景", "do", "潤"]  # each pair has the same bytes in memory
     assert terms(" ".join(alike), "--pretokenized") == alike

@@ -24,7 +24,11 @@ def with_labels(model: Model, path: str) -> Model:
         cells = dict(enumerate(row))
         if not (match := _numbered(cell := cells.get(number_column, ""))):
             raise InputError(f"{path}: {cell[:40]!r} is not a topic's number. Write a number, a tab and a name.")
-        number, name = int(match[1]), " ".join(cells.get(name_column, match[2] or "").split())
+        if name_column is None:  # in "1 価格,値上げ", the comma is part of the name
+            typed = ",".join(filter(None, [match[2], *row[1:]])) if match[2] else cells.get(1, "")
+        else:
+            typed = cells.get(name_column, "")
+        number, name = int(match[1]), " ".join(typed.split())
         if not 1 <= number <= model.topics:
             raise InputError(f"{path} names topic {number}, but the model's topics are 1 to {model.topics}.")
         if name and names.get(number, name) not in ("", name):
@@ -37,16 +41,16 @@ def with_labels(model: Model, path: str) -> Model:
     return replace(model, labels=[names.get(number, old) for number, old in enumerate(model.labels, 1)])
 
 
-def _body(rows: list[list[str]]) -> tuple[list[list[str]], int, int]:
+def _body(rows: list[list[str]]) -> tuple[list[list[str]], int, int | None]:
     """The rows under any title and header, and the columns of the numbers and of the names."""
     for place, row in enumerate(rows):
         if _numbered(row[0]):
-            return rows[place:], 0, 1
+            return rows[place:], 0, None
         keys = list(map(column_key, row))
         if filled(row) > 1 and (named := [column for column, key in enumerate(keys) if key in _NAME_COLUMNS]):
             numbered = [column for column, key in enumerate(keys) if key in _NUMBER_COLUMNS]
             return [each for each in rows[place:] if each != row], [*numbered, int(named[0] == 0)][0], named[0]
-    return [], 0, 1
+    return [], 0, None
 
 
 def _numbered(cell: str) -> re.Match[str] | None:

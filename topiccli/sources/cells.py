@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from topiccli.errors import InputError
 from topiccli.runtime import progress
-from topiccli.sources.columns import column_key, find_column, listed
+from topiccli.sources.columns import PROSE_NAMES, column_key, find_column, listed
 from topiccli.sources.decoding import check_size
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
@@ -16,7 +16,6 @@ from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, filled
 PROSE_LEAD = 2.5  # how many times as much text the prose column holds as any other
 PROSE_CHARACTERS = 8  # a cell's least mean length
 ITEM_VARIETY = 0.7  # a smaller share of distinct cells suggests names of things
-PROSE_NAMES = ("text", "本文")  # these settle a doubt
 _WORDS = re.compile(r"[ぁ-ヿ一-鿿ｦ-ﾟ]|[A-Za-z],? [A-Za-z]")
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from topiccli.errors import InputError
 from topiccli.sources.document import ReadOptions
 
+PROSE_NAMES = ("text", "本文")  # these settle a doubt
+
 
 def wanted_columns(options: ReadOptions) -> tuple[str, ...]:
     """Names that the options say a table has."""

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 PERIODS = ("day", "week", "month", "quarter", "year", "fiscal-year")
+LAST_YEAR = 2100
 
 _ERAS = {
     "令和": 2018,
@@ -54,6 +55,8 @@ def read_date(text: str) -> Date:
         year, month, day = int(match[4]), str(_MONTHS.index(match[2].lower()) + 1), match[1] or match[3]
     else:
         raise ValueError("is not a date such as 2024-01-05, 2024年1月5日, 令和6年1月5日 or 202401")
+    if year > LAST_YEAR:  # such as 240105, which would be May 2401
+        raise ValueError(f"would be in the year {year}; write the year with four digits")
     try:
         date(year, int(month or 1), int(day or 1))
     except ValueError:
@@ -67,7 +70,7 @@ def periods_of(values: Iterable[str]) -> tuple[str, ...]:
         dates = list(map(read_date, values))
     except ValueError:
         return ()
-    if not dates or not all(1900 <= when.year <= 2100 for when in dates):
+    if not dates or not all(when.year >= 1900 for when in dates):
         return ()
     if not all(when.month for when in dates):
         return ("year",)

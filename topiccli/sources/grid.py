@@ -1,8 +1,9 @@
 """Finds the table in a grid of cells that people laid out for people."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from statistics import median_high
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from topiccli.sources.columns import column_key
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 SAMPLE_ROWS = 1000
 TITLE_ROWS = 50
+_NUMERIC = re.compile(r"[\d\W]+")  # dates too
 
 
 class Table(NamedTuple):
@@ -28,10 +30,10 @@ def find_table(grid: Iterable[Row], name: str, wanted: Sequence[str]) -> Table:
     if not sample:
         return Table(name, [], rows)
     check_width(max(len(cells) for _, cells in sample), name)
-    start = _header_position([cells for _, cells in sample], wanted)
-    header = sample[start][1]
-    width = min(len(header), max(_reach(cells) for _, cells in sample[start:]))
-    body = _body(chain(sample[start + 1 :], rows), header, name, has_titles=start > 0)
+    titles, has_header = _layout([cells for _, cells in sample], wanted)
+    header = sample[titles][1] if has_header else [""] * len(sample[titles][1])
+    width = min(len(header), max(_reach(cells) for _, cells in sample[titles:]))
+    body = _body(chain(sample[titles + has_header :], rows), header, name, titles)
     return Table(name, _names(header[:width]), body)
 
 
@@ -48,8 +50,11 @@ def check_width(columns: int, name: str) -> None:
         raise InputError(f"{name} is past the limit of {limits.TABLE_COLUMNS:,} columns. Remove those not needed.")
 
 
-def _header_position(sample: list[list[str]], wanted: Sequence[str]) -> int:
-    """The first row with the wanted names, or else the first that is as wide and about as full as most."""
+def _layout(sample: list[list[str]], wanted: Sequence[str]) -> tuple[int, bool]:
+    """The number of title rows, and whether a header follows them.
+
+    It is the first row with the wanted names, or else the first that is as wide and about as full as most.
+    """
     keys = set(map(column_key, wanted))
     top = list(enumerate(sample[:TITLE_ROWS]))
     reach, fill = median_high(map(_reach, sample)), median_high(map(filled, sample))
@@ -57,7 +62,24 @@ def _header_position(sample: list[list[str]], wanted: Sequence[str]) -> int:
     named = [position for position, cells in top if keys and keys <= set(map(column_key, cells))]
     # A title can be the very name of a column, and the header of a sparse table may be its only wide row.
     several = [position for position in named or wide if filled(sample[position]) > 1]
-    return ((fill > 1 and several) or named or wide or [0])[0]
+    first = ((fill > 1 and several) or named or wide or [0])[0]
+    if named or not _is_like(sample[first], sample[first + 1 :]):
+        return first, True
+    if first and 2 * filled(sample[first - 1]) >= fill:  # its last columns have no name
+        return first - 1, True
+    return first, False
+
+
+def _is_like(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row has a number in each column of numbers, and a known label in each column of labels."""
+    fits = []
+    for cell, column in zip(cells, zip_longest(*(row for row in below if row != cells), fillvalue=""), strict=False):
+        if cell.strip() and (values := list(filter(str.strip, column))):
+            if all(map(_NUMERIC.fullmatch, values)):
+                fits.append(bool(_NUMERIC.fullmatch(cell)))
+            elif len(set(values)) < 0.6 * len(values):
+                fits.append(cell in values)
+    return bool(fits) and all(fits)
 
 
 def _reach(cells: list[str]) -> int:
@@ -75,10 +97,10 @@ def _names(header: list[str]) -> list[str]:
     return names
 
 
-def _body(rows: Iterable[Row], header: list[str], name: str, has_titles: bool) -> Iterator[Row]:
+def _body(rows: Iterable[Row], header: list[str], name: str, titles: int) -> Iterator[Row]:
     """Rows of one cell are held back until it is known whether a repeated header makes them titles."""
     width = len(header)
-    may_have_titles = filled(header) > (1 if has_titles else 2)
+    may_have_titles = titles and filled(header) > 1
     held: list[Row] = []
     for row in rows:
         number, cells = row
@@ -91,6 +113,7 @@ def _body(rows: Iterable[Row], header: list[str], name: str, has_titles: bool) -
             cells[width:] = []
             cells += [""] * (width - len(cells))
         if cells[-1] == header[-1] and [cells[0].lstrip("\ufeff"), *cells[1:]] == header:
+            yield from held[:-titles]  # no more are titles than stood over the first header
             held.clear()
         elif may_have_titles and cells.count("") == width - 1 and len(held) < TITLE_ROWS:
             held.append(row)

@@ -77,11 +77,11 @@ def _joined(documents: Iterable[Document], source: Source, id_column: str | None
         cells = rows.get(key, rows.get(_PIECE.sub("", key)))
         if cells is None:
             missing, example = missing + 1, example or document.id
-            added = dict.fromkeys(columns.values(), "") | document.metadata
         else:
             joined += 1
-            added = document.metadata | {name: cells[at].strip() for at, name in columns.items() if at < len(cells)}
-        yield document._replace(metadata=added)
+        given = dict(enumerate(map(str.strip, cells or ())))
+        added = {name: given.get(at) or document.metadata.get(name, "") for at, name in columns.items()}
+        yield document._replace(metadata=document.metadata | added)
     if missing and not joined:
         raise InputError(f"No id in {source.name} is a document's id. Its id column needs values such as {example!r}.")
     if missing:

@@ -1,13 +1,14 @@
 """Terms that the user gives: pretokenised text, baskets and pairs."""
 
+import csv
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
 from topiccli.errors import InputError
-from topiccli.limits import TERM_CHARACTERS
+from topiccli.limits import DOCUMENT_CHARACTERS, TERM_CHARACTERS
 from topiccli.sources.document import Document
 from topiccli.terms.stream import Stream
 from topiccli.terms.word import Word, storable
@@ -38,4 +39,8 @@ def given_words(documents: Sequence[Document], separator: str | None) -> tuple[S
 def _split(text: str, separator: str | None) -> Iterable[str]:
     if separator is None:
         return text.split()
+    if '"' in text and separator in (",", ";", "\t", "|"):  # quoted as a spreadsheet would
+        csv.field_size_limit(DOCUMENT_CHARACTERS)
+        rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in text.splitlines())
+        return filter(None, map(str.strip, chain.from_iterable(rows)))
     return filter(None, map(str.strip, text.replace(separator, "\n").split("\n")))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 INLINE_CHARACTERS = 10_000  # the parser is quadratic in a paragraph's length, so long ones go in parts
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=(?>(?:#.*\n|\n)*)[^\n:]+:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_TAG = re.compile(r"<[^<>]*>")
+_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _READING = re.compile(r"<(r[tp])>[^<]*</\1>")
 
 
@@ -61,8 +61,8 @@ def _blocks(text: str) -> Iterator[str]:
                 token.content[at : at + INLINE_CHARACTERS] for at in range(0, len(token.content), INLINE_CHARACTERS)
             )
             yield "".join(_words(inline_parser.parseInline(part, references)[0]) for part in parts)
-        elif token.type == "html_block" and not token.content.lstrip().startswith(("<!--", "<script", "<style")):
-            yield unescape(_TAG.sub("", token.content))
+        elif token.type == "html_block":
+            yield unescape(_MARKUP.sub("", token.content))
 
 
 def _words(inline: "Token") -> str:

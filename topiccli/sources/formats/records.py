@@ -7,10 +7,13 @@ from typing import IO
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.sources.columns import PROSE_NAMES, column_key
 from topiccli.sources.decoding import decode_lines, unix_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import without_surrogates
 from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, check_width
+
+CAPTION = 100  # characters; a wrapper's own title or address is no longer
 
 # Numbers stay as typed, and a raw tab in a string is let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -26,15 +29,24 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Table:
         records = ((number, _parse(line, name, number)) for number, line in chain(head, lines) if line.strip())
         return _table(records, name, options)
     value = _parse("".join(line for _, line in chain(head, lines)), name, head[0][0])
-    return _table(enumerate(_array(value), 1), name, options)
+    return _table(enumerate(_array(value, options), 1), name, options)
 
 
-def _array(value: object) -> list[object]:
+def _array(value: object, options: ReadOptions) -> list[object]:
     """The records, which an object such as {"data": [...]} may wrap."""
     if isinstance(value, dict):
         arrays = [field for field in value.values() if field and isinstance(field, list) and isinstance(field[0], dict)]
-        return arrays[0] if len(arrays) == 1 else [value]
+        return arrays[0] if len(arrays) == 1 and not _holds_text(value, arrays[0][0], options) else [value]
     return value if isinstance(value, list) else [value]
+
+
+def _holds_text(outer: dict[str, object], inner: dict[str, object], options: ReadOptions) -> bool:
+    """Whether the object is itself a record, such as an article with a list of tags or comments."""
+    names = set(map(column_key, options.text_columns or options.pairs or PROSE_NAMES))
+    own = {column_key(key): field for key, field in outer.items() if isinstance(field, str)}
+    if names & own.keys():
+        return True
+    return names.isdisjoint(map(column_key, inner)) and any(len(field) > CAPTION for field in own.values())
 
 
 def _parse(text: str, name: str, line: int) -> object:
