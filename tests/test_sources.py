@@ -306,7 +306,7 @@ def test_a_table_laid_out_for_people(kind, separator, text_columns):
     ("header", "names"),
     [
         ("id,回答,状態\n", ["id", "状態"]),
-        ("id,回答,\n", ["id", "column_3"]),
+        ("#,回答,\n", ["#", "column_3"]),
         ("調査,2024,\nid,回答,状態\n", ["id", "状態"]),
         ("", ["column_1", "column_3"]),
         ("調査,,\n", ["column_1", "column_3"]),

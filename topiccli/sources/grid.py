@@ -14,7 +14,7 @@ from topiccli.sources.columns import column_key
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 SAMPLE_ROWS = 1000
 TITLE_ROWS = 50
-_NUMERIC = re.compile(r"[\d\W]+")  # dates too
+_NUMERIC = re.compile(r"\W*\d[\d\W]*")  # dates too
 
 
 class Table(NamedTuple):
