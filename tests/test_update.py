@@ -63,7 +63,9 @@ def test_old_rows_are_known_under_new_ids_but_a_short_answer_may_recur():
     answers = [f"{place}の近くで泊まりました" for place in ("温泉", "湖", "高原", "海", "山")]
     run("fit", "plsa", write("a.csv", "\n".join(["text", *answers, "満足"])), "-k", 1, "-o", "model.npz")
     assert gained_by(write("a.csv", "\n".join(["text", "温泉", *answers, "満足"]))) == 1
-    assert gained_by(write("b.csv", "\n".join(["text", "温泉", "満足", "湖"]))) == 3
+    assert gained_by(write("a.csv", "\n".join(["text", "温泉", *answers, "満足", "満足"]))) == 2
+    assert gained_by(write("b.csv", "\n".join(["text", *(f"温泉\n{answer}" for answer in answers)]))) == 5
+    assert gained_by(write("b.csv", "\n".join(["text", *["温泉"] * 9, "満足"]))) == 10
 
 
 def test_a_table_of_pairs_never_counts_a_history_twice():
