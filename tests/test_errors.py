@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from running import ARTICLES, LINES, NEW, refusal, run, write
+from running import ARTICLES, LINES, NEW, refusal, run, spawn, write
 
 PROPERTY = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -58,6 +58,14 @@ def test_outputs_never_replace_inputs_or_other_folders(made):
     write("corpus/notes.txt", "mine")
     assert "other than a corpus" in refusal("tokenize", NEW, "-o", "corpus")
     assert Path(table).read_text("utf-8") == "text\n温泉に行く\n" and listing() == ["corpus", "in"]
+
+
+def test_an_output_never_replaces_redirected_input(made):
+    table = Path(write("a.csv", "text\n温泉に行く\n"))
+    with table.open("rb") as file:
+        process = spawn("assign", made("lda.npz"), "-", "-o", table, stdin=file)
+        process.communicate()
+    assert process.returncode == 1 and table.read_text("utf-8") == "text\n温泉に行く\n"
 
 
 def test_memory_is_checked_before_it_is_taken(monkeypatch):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -29,6 +30,9 @@ def check_file_output(path: Path, suffixes: Collection[str]) -> None:
         is_read = is_inside and (path.suffix.lower() in EXTENSIONS or (read / "corpus.json").exists())
         if is_read or (read.samefile(path) and not is_model):
             raise InputError(f"{path} is one of the inputs. Write the output somewhere else.")
+    with suppress(OSError):
+        if os.path.samestat(os.fstat(0), path.stat()):
+            raise InputError(f"{path} is standard input. Write the output somewhere else.")
     _check_writable(path)
 
 
