@@ -128,6 +128,11 @@ def test_markdown_keeps_the_prose_beside_a_comment():
     assert texts(write("a.md", page))[0].split() == ["駐車場は狭い。", "料金は高い。"]
 
 
+def test_markdown_speakers_and_footnotes_are_no_links():
+    page = "[田中]: 賛成です。\n\n[^1]: 10月の話。\n\n[案内]: http://a.example/案内"
+    assert texts(write("a.md", page))[0].split() == ["[田中]:", "賛成です。", "[^1]:", "10月の話。"]
+
+
 def test_web_pages_lose_ruby_and_wrapping():
     page = "<p><ruby>温泉<rp>(</rp><rt>おんせん</rt><rp>)</rp></ruby>に入りま\n  した。</p>"
     assert texts(write("a.html", page)) == ["温泉に入りました。"]
@@ -142,6 +147,8 @@ def test_web_pages_lose_ruby_and_wrapping():
         "<article><p>A</p></article><article><p>B</p></article>",
         "<article><p>A</p><div>B</div></article>",
         "<main>B<br>A</main>",
+        "".join(f'<article><div class="entry-content"><p>{text}</p><p>以上</p></div></article>' for text in "AB"),
+        "<ul><li><article><p>A</p></article></li><li><article><p>B</p></article></li></ul>",
     ],
 )
 def test_web_pages_keep_their_text_in_any_layout(layout):
@@ -181,6 +188,21 @@ def test_header_lines_become_metadata_and_the_title_stays():
 def test_wrapped_lines_are_rejoined(kind, width):
     text = f"高原の週末\n\n{PARAGRAPH}\n\n新しいSmartphoneを買った{PARAGRAPH}"
     assert texts(write(f"a.{kind}", wrapped(text, width))) == [text]
+
+
+def test_columns_under_a_wide_opening_are_rejoined():
+    text = PARAGRAPH.replace("。", "、") * 4 + "以上です。"
+    wrapped = ("\n".join(text[at : at + width] for at in range(0, len(text), width)) for width in (44, 20))
+    assert unwrap("\n\n".join(wrapped)) == f"{text}\n\n{text}"
+
+
+def test_a_pdf_with_its_letters_apart():
+    assert texts(write("a.pdf", SAVE["pdf"](" ".join("温泉に入りました。")))) == ["温泉に入りました。"]
+
+
+def test_one_stray_indent_does_not_make_two_paragraphs_of_many():
+    write("a.txt", "一\n二\n三\n\u3000四\n五\n六\n七")
+    assert texts("a.txt", split="paragraph") == list("一二三四五六七")
 
 
 def test_spaces_around_a_wrap_do_not_cut_a_word():
@@ -318,6 +340,23 @@ def test_the_first_answer_is_never_the_header(header, names):
     assert [document.text for document in documents] == answers and list(documents[0].metadata) == names
 
 
+@pytest.mark.parametrize(
+    "top", ["店,感想,", "店,2023,感想", "店,温泉,感想", "調査\n店,温泉,ご意見を自由にお書きください"]
+)
+def test_an_odd_header_is_still_the_header(top):
+    cell = {"店,感想,": "{text},{n}番", "店,2023,感想": "{n},{text}", "店,温泉,感想": "温泉,{text}"}.get(
+        top, "有,{text}"
+    )
+    rows = [f"{n}号店," + cell.format(n=n, text=PARAGRAPH[n:]) for n in range(4)]
+    documents = read(write("a.csv", "\n".join([top, *rows])))
+    assert [document.metadata["店"] for document in documents] == [f"{n}号店" for n in range(4)]
+
+
+def test_a_named_person_who_answered_nothing_keeps_a_row():
+    write("a.csv", "氏名,部署,感想\n田中,,\n佐藤,営業,良い\n鈴木,総務,狭い\n")
+    assert texts("a.csv", text_columns=("感想",)) == ["", "良い", "狭い"]
+
+
 @pytest.mark.parametrize("title", ["", "調査,,\n"])
 def test_an_answer_above_a_repeated_header_is_no_title(title):
     parts = [f"{title}回答,年代,性別\n{rows}" for rows in ("良い,20,男\n狭い,,\n", "高い,30,女\n")]
@@ -376,15 +415,20 @@ def test_json_records_may_differ_and_nest():
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
-@pytest.mark.parametrize("layout", ["A\nB", "[A, B]", "[\n A,\n B\n]", '{\n"data": [A, B]}'])
+@pytest.mark.parametrize(
+    "layout", ["A\nB", "[A, B]", "[\n A,\n B\n]", '{\n"data": [A, B]}', '{\n"errors": [{}], "hits": {"docs": [A, B]}}']
+)
 def test_json_is_read_however_it_is_laid_out(name, layout):
     assert texts(write(name, layout.replace("A", '{"a": "猫"}').replace("B", '{"a": "犬"}'))) == ["猫", "犬"]
 
 
-@pytest.mark.parametrize(("key", "named"), [("text", ()), ("body", ("body",)), ("body", ())])
-def test_a_json_article_is_not_its_list_of_comments(key, named):
-    write("a.json", f'{{"{key}": "{PARAGRAPH * 2}", "comments": [{{"{key if named else "by"}": "猫"}}]}}')
-    assert texts("a.json", text_columns=named) == [PARAGRAPH * 2]
+def test_a_json_article_is_not_its_list_of_comments():
+    article = f'{{"text": "{PARAGRAPH * 2}", "comments": [{{"text": "猫"}}]}}'
+    assert texts(write("a.json", article)) == [PARAGRAPH * 2]
+    write("a.json", article.replace("text", "body"))
+    assert texts("a.json", text_columns=("body",)) == [PARAGRAPH * 2]
+    with pytest.raises(InputError, match="text in 'body', and a list of records"):
+        read("a.json")
 
 
 def test_a_txt_file_is_a_table_only_if_it_has_the_header():

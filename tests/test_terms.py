@@ -159,6 +159,13 @@ def test_table_cells_are_never_boilerplate():
     assert run("terms", write("a.csv", "answer\n" + rows)).by("term", "count")["売上"] == "6"
 
 
+@pytest.mark.parametrize("extension", ["txt", "md"])
+def test_answers_kept_one_a_line_are_never_boilerplate(extension):
+    for thing in "米肉魚塩油酢":
+        write(f"in/{thing}.{extension}", f"{thing}が高い。\n売上が落ちた。\n")
+    assert run("terms", "in", "--split", "line").by("term", "count")["売上"] == "6"
+
+
 def test_a_term_in_context():
     rows = run("terms", ARTICLES, "--context", "寝袋", "--top", 5).rows
     assert len(rows) == 5 and all(row["term"] == "寝袋" and row["before"] + row["after"] for row in rows)

@@ -27,7 +27,7 @@ def read_article(file: IO[bytes], source: Source, options: ReadOptions) -> Itera
     if reader is plain.read and unit == "line":
         lines = decode_lines(file, source.name, options.encoding)
         title, header = _header(options.header_lines, islice(lines, len(options.header_lines)))
-        return pieces(Document(source.id, "", source.metadata | header), chain([title], lines))
+        return pieces(Document(source.id, "", source.metadata | header, is_cell=True), chain([title], lines))
 
     text, metadata, may_be_wrapped = reader(file, source.name, options)
     check_size(len(text), source.name)

@@ -35,11 +35,13 @@ class CellReader:
         texts, identity = self._roles(table, sample)
         taken = {table.columns[column] for column in [*texts, identity] if column is not None}
         shared = source.metadata | ({"file": source.id} if self.names_files else {})
+        names = {cells[0] for _, cells in sample if filled(cells) > 1 and _WORDS.search(cells[0])}
+        may_have_sections = len(table.columns) > 2 and 2 * len(names) < len(sample)  # or else a lone name is a person
         for number, cells in chain(sample, table.rows):
             text = "\n".join([cells[column] for column in texts]).strip()
             check_size(len(text), table.name)
             given_id = "" if identity is None else cells[identity].strip()
-            if not text and not given_id and _is_section_title(cells, table):
+            if not text and not given_id and may_have_sections and _is_section_title(cells):
                 continue
             if given_id:
                 self._claim(given_id, table, number)
@@ -97,6 +99,6 @@ def _prose_column(table: Table, sample: list[Row], identity: int | None) -> int:
     )
 
 
-def _is_section_title(cells: list[str], table: Table) -> bool:
+def _is_section_title(cells: list[str]) -> bool:
     """Words alone at the start of a wide row. A lone number or code there is someone who answered nothing."""
-    return len(table.columns) > 2 and filled(cells) == 1 and bool(_WORDS.search(cells[0]))
+    return filled(cells) == 1 and bool(_WORDS.search(cells[0]))

@@ -8,7 +8,7 @@ class Document(NamedTuple):
     id: str
     text: str  # lines end in \n; for a row of pairs, one item a line
     metadata: dict[str, str]
-    is_cell: bool = False  # from a table or a JSON record, so never boilerplate
+    is_cell: bool = False  # a table's cell, a JSON record or a line of its own, so never boilerplate
     counts: list[float] | None = None  # for a row of pairs, the count of each line's item
 
 

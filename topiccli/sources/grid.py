@@ -14,6 +14,7 @@ from topiccli.sources.columns import column_key
 Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
 SAMPLE_ROWS = 1000
 TITLE_ROWS = 50
+NAME_CHARACTERS = 10  # most names of columns are no longer, and most answers are
 _NUMERIC = re.compile(r"\W*\d[\d\W]*")  # dates too
 
 
@@ -63,23 +64,26 @@ def _layout(sample: list[list[str]], wanted: Sequence[str]) -> tuple[int, bool]:
     # A title can be the very name of a column, and the header of a sparse table may be its only wide row.
     several = [position for position in named or wide if filled(sample[position]) > 1]
     first = ((fill > 1 and several) or named or wide or [0])[0]
-    if named or not _is_like(sample[first], sample[first + 1 :]):
+    if named:
         return first, True
-    if first and 2 * filled(sample[first - 1]) >= fill:  # its last columns have no name
-        return first - 1, True
-    return first, False
+    numbers, prose, labels = _likeness(sample[first], sample[first + 1 :])
+    if first and 2 * filled(sample[first - 1]) >= fill and all(numbers or prose + labels or [False]):
+        return first - 1, True  # its last columns have no name
+    return first, not ((numbers or labels) and all(numbers + prose + labels))
 
 
-def _is_like(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether a row has a number in each column of numbers, and a known label in each column of labels."""
-    fits = []
+def _likeness(cells: list[str], below: list[list[str]]) -> tuple[list[bool], list[bool], list[bool]]:
+    """For the columns of numbers, of prose and of labels, whether this row's cell is like those below."""
+    numbers, prose, labels = [], [], []
     for cell, column in zip(cells, zip_longest(*(row for row in below if row != cells), fillvalue=""), strict=False):
         if cell.strip() and (values := list(filter(str.strip, column))):
             if all(map(_NUMERIC.fullmatch, values)):
-                fits.append(bool(_NUMERIC.fullmatch(cell)))
+                numbers.append(bool(_NUMERIC.fullmatch(cell)))
+            elif median_high(map(len, values)) > NAME_CHARACTERS:
+                prose.append(len(cell) > NAME_CHARACTERS)
             elif len(set(values)) < 0.6 * len(values):
-                fits.append(cell in values)
-    return bool(fits) and all(fits)
+                labels.append(cell in values)
+    return numbers, prose, labels
 
 
 def _reach(cells: list[str]) -> int:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from topiccli.sources.document import Document
 
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\n(?=\u3000)")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_PARAGRAPH_BREAK = re.compile(rf"{_BLANK_LINE.pattern}|\n(?=\u3000)")
 _SENTENCE = re.compile(
     r"""(?>(?:  # atomic, since a possessive group can loop for ever before Python 3.11.5
         [^\n。．｡！？!?.「『（]+
@@ -22,9 +23,10 @@ def sentences(text: str) -> list[str]:
 
 
 def paragraphs(text: str) -> list[str]:
-    """Blank lines and indents part paragraphs. In text with neither, each line is one."""
-    parts = _PARAGRAPH_BREAK.split(text.strip())
-    return parts if len(parts) > 1 else text.split("\n")
+    """Blank lines and indents part paragraphs. In text with neither, or only a stray indent, each line is one."""
+    text = text.strip()
+    is_marked = _BLANK_LINE.search(text) or 5 * text.count("\n\u3000") >= text.count("\n")
+    return _PARAGRAPH_BREAK.split(text) if is_marked else text.split("\n")
 
 
 UNITS: dict[str, Callable[[str], list[str]]] = {
@@ -39,7 +41,8 @@ def split_documents(documents: Iterable[Document], unit: str | None) -> Iterator
         if unit in (None, "file") or document.counts is not None:
             yield document
         else:
-            yield from pieces(document, UNITS[str(unit)](document.text))
+            whole = document._replace(is_cell=document.is_cell or unit == "line")
+            yield from pieces(whole, UNITS[str(unit)](document.text))
 
 
 def pieces(whole: Document, texts: Iterable[str]) -> Iterator[Document]:

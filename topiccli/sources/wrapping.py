@@ -1,12 +1,14 @@
 """Rejoins the lines of Japanese prose that was wrapped at a margin."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from itertools import groupby
 
 SHORTEST_MARGIN = 10  # characters
 LONGEST_MARGIN = 140
 FULL = 0.9  # of the margin: wrapping stops short of it to keep punctuation and Latin words in place
+COLUMN_LINES = 10  # of one width, which prose does not have by chance
 SENTENCE_ENDS = "。．！？!?"
 _FULL_STOP = re.compile("[。．！？]")
 _NEW_BLOCK = re.compile(
@@ -30,7 +32,7 @@ def unwrap(text: str) -> str:
 
 def _may_be_wrapped(prose: list[str]) -> bool:
     """A quick test that most ordinary text fails."""
-    margin = _margin(prose, len)
+    margin = min(_margins(prose, len))
     if not SHORTEST_MARGIN <= margin <= LONGEST_MARGIN:
         return False
     return _is_much_of([line for line in prose if 2 * len(line) >= margin and line[-1] not in SENTENCE_ENDS], prose)
@@ -42,15 +44,19 @@ def _is_much_of(lines: list[str], prose: list[str]) -> bool:
 
 def _cuts(lines: list[str], prose: list[str], width: Callable[[str], int]) -> dict[int, str]:
     """What goes in place of the break after each line that the margin cut."""
-    margin = _margin(prose, width)
-    full = [number for number, line in enumerate(lines[:-1]) if FULL * margin <= width(line) <= margin / FULL]
-    cut = [number for number in full if _runs_on(lines[number], lines[number + 1])]
+    full = {
+        number: margin
+        for margin in _margins(prose, width)
+        for number, line in enumerate(lines[:-1])
+        if FULL * margin <= width(line) <= margin / FULL
+    }
+    cut = [number for number in sorted(full) if _runs_on(lines[number], lines[number + 1])]
     # One long line proves nothing, unless a sentence ends inside it as it would not in a title.
     is_repeated = len(cut) > 1 or any("。" in lines[number] for number in cut)
     if not (is_repeated and _is_much_of([lines[number] for number in cut], prose)):
         return {}
     return {
-        number: _joint(lines[number], lines[number + 1], is_short=width(lines[number]) < margin - 1)
+        number: _joint(lines[number], lines[number + 1], is_short=width(lines[number]) < full[number] - 1)
         for run in _runs(cut)
         if _FULL_STOP.search("".join(lines[run[0] : run[-1] + 2]))  # or else it is a list of headlines
         for number in run
@@ -68,9 +74,12 @@ def _runs(numbers: list[int]) -> list[list[int]]:
     return [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
 
 
-def _margin(prose: list[str], width: Callable[[str], int]) -> int:
-    """The longest line, but for the odd one that sticks out."""
-    return sorted(map(width, prose))[-1 - len(prose) // 10]
+def _margins(prose: list[str], width: Callable[[str], int]) -> list[int]:
+    """The longest line, but for the odd one that sticks out, and that of columns under a wide opening."""
+    widths = sorted(map(width, prose))
+    longest, [(commonest, lines)] = widths[-1 - len(prose) // 10], Counter(widths).most_common(1)
+    has_columns = lines >= max(COLUMN_LINES, len(prose) / 5) and SHORTEST_MARGIN <= commonest < FULL * longest
+    return [longest, commonest] if has_columns else [longest]
 
 
 def _runs_on(line: str, following: str) -> bool:

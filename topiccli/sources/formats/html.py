@@ -9,7 +9,7 @@ from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, parsing
 
 _NOT_ARTICLE = "//rt | //rp | //nav | //script | //style"
-_SIBLING_ARTICLES = "//*[article[2]]/article"  # only the first would be read
+_POSTS = "//*[article[2]]/article | //*[count(*/article) > 1]/*/article"
 _INLINE = ("ruby", "rb", "b", "i", "u", "em", "strong", "mark", "font")  # on a short page they would break the line
 _WRAPPED = re.compile(r"(?<=[、-ヿ一-鿿！-ﾟ])[ \t]*+\n\s*+(?=[、-ヿ一-鿿！-ﾟ])")  # a parser would make it a space
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -31,8 +31,10 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
             element.drop_tree()
         for element in list(page.iter(*_INLINE)):
             element.drop_tag()
-        for element in page.xpath(_SIBLING_ARTICLES):
-            element.tag = "div"
+        for post in page.xpath(_POSTS):  # made plain, or the first would be taken for the whole page
+            for element in post.iter("article", "section", "div"):
+                element.tag = "div"
+                element.attrib.clear()
         for element in page.iter("body", "main"):  # their text before any tag would be passed over
             element.insert(0, opening := element.makeelement("br"))
             opening.tail, element.text = element.text, None

@@ -20,6 +20,8 @@ INLINE_CHARACTERS = 10_000  # the parser is quadratic in a paragraph's length, s
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=(?>(?:#.*\n|\n)*)[^\n:]+:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+# With no spaces in it, the speech or footnote in "[田中]: 賛成です。" would pass for a link's address.
+_NO_LINK = re.compile(r"\[(?=[^\[\]\n]{1,200}\]:\s{0,9}(?!https?:|[./#<])[!-~]{0,200}[^\0-\x7f])")
 _READING = re.compile(r"<(r[tp])>[^<]*</\1>")
 
 
@@ -32,7 +34,7 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
         *header, body = text.split("\n", len(options.header_lines))
         text = "\n".join([*header, unwrap(body)])  # now, while the markup still counts towards the margin
     with parsing(name, "Markdown"):
-        blocks = map(str.strip, _blocks(_READING.sub("", text)))
+        blocks = map(str.strip, _blocks(_NO_LINK.sub(r"\\[", _READING.sub("", text))))
         return Article("\n\n".join(filter(None, blocks)), metadata)
 
 

@@ -10,6 +10,7 @@ from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, parsing
 
 _PAGE_NUMBER = re.compile(r"[-–— ]{0,3}\d{1,4}(?: ?/ ?\d{1,4})?[-–— ]{0,3}")
+_SPACED_OUT = re.compile(r"(?<!\S)(?:[、-ヿ一-鿿！-～][ \n]){3,}[、-ヿ一-鿿！-～]")  # wide tracking, or vertical text
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
@@ -30,7 +31,8 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
 
 def _page_body(text: str) -> str:
     """Without its number, which would cut a sentence that runs on to the next page."""
-    lines = unix_lines(text).replace("\ufffe", "").strip().split("\n")  # U+FFFE marks a hyphen at a line's end
+    text = unix_lines(text).replace("\ufffe", "")  # it marks a hyphen at a line's end
+    lines = _SPACED_OUT.sub(lambda run: "".join(run[0].split()), text).strip().split("\n")
     for edge in (-1, 0):
         if lines and _PAGE_NUMBER.fullmatch(lines[edge]):
             del lines[edge]

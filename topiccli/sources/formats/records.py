@@ -7,13 +7,14 @@ from typing import IO
 
 from topiccli import limits
 from topiccli.errors import InputError
-from topiccli.sources.columns import PROSE_NAMES, column_key
+from topiccli.sources.columns import PROSE_NAMES, column_key, listed
 from topiccli.sources.decoding import decode_lines, unix_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import without_surrogates
 from topiccli.sources.grid import SAMPLE_ROWS, Row, Table, check_width
 
-CAPTION = 100  # characters; a wrapper's own title or address is no longer
+WRAPPERS = 3  # levels of objects around the records
+CAPTION = 100  # characters; a wrapper's own title is no longer
 
 # Numbers stay as typed, and a raw tab in a string is let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
@@ -29,24 +30,29 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Table:
         records = ((number, _parse(line, name, number)) for number, line in chain(head, lines) if line.strip())
         return _table(records, name, options)
     value = _parse("".join(line for _, line in chain(head, lines)), name, head[0][0])
-    return _table(enumerate(_array(value, options), 1), name, options)
+    return _table(enumerate(_array(value, name, options), 1), name, options)
 
 
-def _array(value: object, options: ReadOptions) -> list[object]:
-    """The records, which an object such as {"data": [...]} may wrap."""
-    if isinstance(value, dict):
-        arrays = [field for field in value.values() if field and isinstance(field, list) and isinstance(field[0], dict)]
-        return arrays[0] if len(arrays) == 1 and not _holds_text(value, arrays[0][0], options) else [value]
-    return value if isinstance(value, list) else [value]
-
-
-def _holds_text(outer: dict[str, object], inner: dict[str, object], options: ReadOptions) -> bool:
-    """Whether the object is itself a record, such as an article with a list of tags or comments."""
+def _array(value: object, name: str, options: ReadOptions) -> list[object]:
+    """The records, which objects such as {"data": [...]} may wrap. An article with a list of tags wraps nothing."""
     names = set(map(column_key, options.text_columns or options.pairs or PROSE_NAMES))
-    own = {column_key(key): field for key, field in outer.items() if isinstance(field, str)}
-    if names & own.keys():
-        return True
-    return names.isdisjoint(map(column_key, inner)) and any(len(field) > CAPTION for field in own.values())
+    inner, prose = value, ""
+    for _ in range(WRAPPERS):
+        if not isinstance(inner, dict) or not inner:
+            break
+        own = {key: field for key, field in inner.items() if isinstance(field, str)}
+        if not names.isdisjoint(map(column_key, own)):
+            break
+        prose = next((key for key, field in own.items() if len(field) > CAPTION and not field.isascii()), prose)
+        inner = max(inner.values(), key=lambda field: 0 if isinstance(field, str) else len(_cell(field, name, options)))
+        if inner and isinstance(inner, list) and isinstance(inner[0], dict):
+            if prose and not options.text_columns and names.isdisjoint(map(column_key, inner[0])):
+                raise InputError(
+                    f"{name} has text in {prose!r}, and a list of records with {listed(inner[0])}. "
+                    "Name the text with --text-column."
+                )
+            return inner
+    return value if isinstance(value, list) else [value]
 
 
 def _parse(text: str, name: str, line: int) -> object:
@@ -91,7 +97,7 @@ def _fields(record: dict[str, object], name: str, options: ReadOptions, depth: i
             yield key, _cell(value, name, options, depth)
 
 
-def _cell(value: object, name: str, options: ReadOptions, depth: int) -> str:
+def _cell(value: object, name: str, options: ReadOptions, depth: int = 1) -> str:
     if isinstance(value, str):
         return unix_lines(without_surrogates(value))
     if isinstance(value, list | dict):
