@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from itertools import chain, islice
 
 import numpy as np
 
@@ -40,9 +41,11 @@ class Analyser:
 
     def stream(self, texts: Iterable[str]) -> Stream:
         found, offsets = array("i"), [0]
-        for text in texts:
-            for stretch in _STRETCH.findall(text) if len(text) > 20000 else (text,):
-                codes = list(map(self._line_codes.__getitem__, output_lines(stretch)))
+        stretched = [_STRETCH.findall(text) if len(text) > 20000 else [text] for text in texts]
+        outputs = output_lines(chain.from_iterable(stretched))
+        for stretches in stretched:
+            for lines in islice(outputs, len(stretches)):
+                codes = list(map(self._line_codes.__getitem__, lines))
                 if self._phrase_starts:
                     self._join_phrases(codes)
                 coded = CLAUSE_END.sub(lambda match: match[1] + self._verb_codes[match[2]], "".join(codes))

@@ -2,14 +2,16 @@
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from topiccli.terms.normalize import fold, pieces
 
 END_OF_PIECE = "EOS"
+BURST = 32  # texts in a row, so that MeCab's tables stay in the processor's cache
 
 
 class Morpheme(NamedTuple):
@@ -54,9 +56,11 @@ _KANJI = re.compile("[㐀-鿿]")
 _KIND_OF_SIGN = {"、": "z", "-": "h", "&": "h", "‐": "h", ".": "p", ",": "c", "+": "l", "++": "l", "#": "l"}
 
 
-def output_lines(text: str) -> list[str]:
-    """One line a morpheme, and END_OF_PIECE at each white space. Equal morphemes have equal lines."""
-    return "\n".join(map(_tagger(), pieces(text))).split("\n")
+def output_lines(texts: Iterable[str]) -> Iterator[list[str]]:
+    """For each text, one line a morpheme and END_OF_PIECE at each white space. Equal morphemes have equal lines."""
+    outputs = ("\n".join(map(_tagger(), pieces(text))) for text in texts)
+    while burst := list(islice(outputs, BURST)):
+        yield from (output.split("\n") for output in burst)
 
 
 def read_morpheme(line: str) -> Morpheme:

@@ -9,7 +9,7 @@ _REVERSING_PREFIXES = frozenset("非不未無反脱")
 
 
 def morphemes_of(entry: str) -> list[Morpheme]:
-    return [read_morpheme(line) for line in output_lines(entry)[:-1]]
+    return [read_morpheme(line) for line in next(output_lines([entry]))[:-1]]
 
 
 class Phrases:
