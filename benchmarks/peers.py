@@ -78,17 +78,21 @@ def scores(options, split, fits):
 
 
 def plot(results, path):
-    from matplotlib import pyplot, ticker
+    from matplotlib import pyplot
 
     figure, panels = pyplot.subplots(1, len(CASES), figsize=(12, 3.8), layout="constrained")
+    marks = {}
     for case, panel in zip(CASES, panels, strict=True):
         for result in (each for each in results if each["case"] == case):
-            is_ours, point = result["tool"] in OURS, (result["seconds"], result["perplexity"])
-            panel.plot(*point, "o", color="#c0392b" if is_ours else "#555")
-            panel.annotate(result["tool"], point, xytext=(4, 4), textcoords="offset points", fontsize=8)
+            tool = result["tool"]
+            group, colour = (OURS, "#c0392b") if tool in OURS else (PEERS, "#555")
+            marker = "o^vsD"[list(group).index(tool)]
+            [marks[tool]] = panel.plot(result["seconds"], result["perplexity"], marker, color=colour)
         panel.set(title=case, xscale="log", xlim=(1, 500), xlabel="seconds (topiccli in red)", ylabel="perplexity")
-        panel.xaxis.set_major_formatter(ticker.ScalarFormatter())
+        panel.xaxis.set_major_formatter("{x:g}")
         panel.spines[["top", "right"]].set_visible(False)
+    tools = [tool for tool in [*OURS, *PEERS] if tool in marks]
+    figure.legend([marks[tool] for tool in tools], tools, loc="outside right center", frameon=False)
     figure.savefig(path, dpi=110)
 
 
