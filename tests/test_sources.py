@@ -341,12 +341,15 @@ def test_the_first_answer_is_never_the_header(header, names):
 
 
 @pytest.mark.parametrize(
-    "top", ["店,感想,", "店,2023,感想", "店,温泉,感想", "調査\n店,温泉,ご意見を自由にお書きください"]
+    ("top", "cell"),
+    [
+        ("店,感想,", "{text},{n}番"),
+        ("店,2023,感想", "{n},{text}"),
+        ("店,温泉,感想", "温泉,{text}"),
+        ("調査\n店,温泉,ご意見を自由にお書きください", "有,{text}"),
+    ],
 )
-def test_an_odd_header_is_still_the_header(top):
-    cell = {"店,感想,": "{text},{n}番", "店,2023,感想": "{n},{text}", "店,温泉,感想": "温泉,{text}"}.get(
-        top, "有,{text}"
-    )
+def test_an_odd_header_is_still_the_header(top, cell):
     rows = [f"{n}号店," + cell.format(n=n, text=PARAGRAPH[n:]) for n in range(4)]
     documents = read(write("a.csv", "\n".join([top, *rows])))
     assert [document.metadata["店"] for document in documents] == [f"{n}号店" for n in range(4)]

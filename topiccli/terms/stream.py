@@ -70,10 +70,10 @@ class Stream:
         return counts
 
 
-def by_first_use(codes: NDArray[Any]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
-    """Each code's number when they are numbered as they first occur, and the places where they do."""
+def by_first_use(codes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each code's number when they are numbered as they first occur, and the distinct codes in that order."""
     distinct, inverse = np.unique(codes, return_inverse=True)
     firsts = np.full(len(distinct), len(codes))
     np.minimum.at(firsts, inverse, np.arange(len(codes)))  # return_index would need a slower, stable sort
     order = np.argsort(firsts)
-    return np.argsort(order).astype(np.int32)[inverse], firsts[order]
+    return np.argsort(order).astype(np.int32)[inverse], distinct[order]

@@ -49,8 +49,8 @@ def first_words(documents: Sequence[Document], rules: TermRules) -> Tokenized:
         return Tokenized(*given_words(documents, rules.options.separator))
     analyser = _analyser(rules.options)
     stream = analyser.stream(without_boilerplate(document, rules.boilerplate_set) for document in documents)
-    tokens, firsts = by_first_use(stream.tokens)  # the same whatever this process saw before
-    words = list(map(analyser.table.words.__getitem__, stream.tokens[firsts].tolist()))
+    tokens, distinct = by_first_use(stream.tokens)  # the same whatever this process saw before
+    words = list(map(analyser.table.words.__getitem__, distinct.tolist()))
     return Tokenized(replace(stream, tokens=tokens), words)
 
 

@@ -38,14 +38,17 @@ def _array(value: object, name: str, options: ReadOptions) -> list[object]:
     names = set(map(column_key, options.text_columns or options.pairs or PROSE_NAMES))
     inner, prose = value, ""
     for _ in range(WRAPPERS):
-        if not isinstance(inner, dict) or not inner:
+        if not isinstance(inner, dict):
             break
         own = {key: field for key, field in inner.items() if isinstance(field, str)}
         if not names.isdisjoint(map(column_key, own)):
             break
         prose = next((key for key, field in own.items() if len(field) > CAPTION and not field.isascii()), prose)
-        inner = max(inner.values(), key=lambda field: 0 if isinstance(field, str) else len(_cell(field, name, options)))
-        if inner and isinstance(inner, list) and isinstance(inner[0], dict):
+        nested = [field for field in inner.values() if field and isinstance(field, list | dict)]
+        if len(nested) > 1:  # measuring reads every record
+            nested.sort(key=lambda field: -len(_cell(field, name, options)))
+        inner = nested[0] if nested else None
+        if isinstance(inner, list) and isinstance(inner[0], dict):
             if prose and not options.text_columns and names.isdisjoint(map(column_key, inner[0])):
                 raise InputError(
                     f"{name} has text in {prose!r}, and a list of records with {listed(inner[0])}. "
