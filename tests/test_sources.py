@@ -19,10 +19,9 @@ from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers, local_workers
 from topiccli.sources import decoding, reading
 from topiccli.sources.document import Document, ReadOptions
-from topiccli.sources.formats import EXTENSIONS
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import sentences, split_documents
-from topiccli.sources.tables import read_rows
+from topiccli.sources.tables import EXTENSIONS, read_rows
 from topiccli.sources.wrapping import unwrap
 
 SAMPLES = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "readers_data.py"))

@@ -10,6 +10,7 @@ from topiccli.sources.decoding import check_size, decode_lines
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.formats import PROSE, plain
+from topiccli.sources.remarks import Remarks
 from topiccli.sources.splitting import pieces, split_documents
 from topiccli.sources.wrapping import unwrap
 
@@ -19,7 +20,7 @@ _DATE = re.compile(
 )  # and no words
 
 
-def read_article(file: IO[bytes], source: Source, options: ReadOptions) -> Iterator[Document]:
+def read_article(file: IO[bytes], source: Source, options: ReadOptions, remarks: Remarks) -> Iterator[Document]:
     reader = PROSE.get(source.extension, plain.read)
     if options.pretokenized and source.extension in (".md", ".markdown"):
         reader = plain.read
@@ -29,7 +30,9 @@ def read_article(file: IO[bytes], source: Source, options: ReadOptions) -> Itera
         title, header = _header(options.header_lines, islice(lines, len(options.header_lines)))
         return pieces(Document(source.id, "", source.metadata | header, is_cell=True), chain([title], lines))
 
-    text, metadata, may_be_wrapped = reader(file, source.name, options)
+    text, metadata, may_be_wrapped, own_remarks = reader(file, source.name, options)
+    for remark in own_remarks:
+        remarks.add(remark.message, source.name, remark.times)
     check_size(len(text), source.name)
     names = options.header_lines or (() if options.pretokenized or unit != "file" else _evident_header(text, metadata))
     *leading, text = (text + "\n" * len(names)).split("\n", len(names))

@@ -13,11 +13,12 @@ from topiccli.sources.cells import CellReader
 from topiccli.sources.columns import listed, wanted_columns
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Finder, Source
-from topiccli.sources.formats import EXTENSIONS, PROSE, is_table, plain
+from topiccli.sources.formats import PROSE, plain
 from topiccli.sources.pairs import Pairs
+from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
-from topiccli.sources.tables import read_table
+from topiccli.sources.tables import EXTENSIONS, is_table, read_table
 
 BATCH_BYTES = 2**20  # of plain text; a larger file is streamed instead
 SLOW_FORMAT_BYTES = 2**14  # a file in another format takes at least as long as this much plain text
@@ -44,6 +45,7 @@ def read_documents(inputs: Sequence[str], options: ReadOptions, workers: Workers
     progress.note(f"Read {progress.counted(count, 'document')} from {progress.counted(reader.files, 'file')}.")
     for line in passed_over:
         progress.note(line)
+    reader.remarks.say()
     for line in skipped:
         progress.warn(line)
 
@@ -57,6 +59,7 @@ class _Reader:
         self.finder = finder
         self.advance = advance
         self.cells = CellReader(options, names_files=sum(source.extension not in PROSE for source in sources) > 1)
+        self.remarks = Remarks()
         self.files = 0
         self.done = 0
         self.total = sum(source.size or 0 for source in sources)
@@ -67,7 +70,8 @@ class _Reader:
                 for source in group:
                     yield from self._stream(source)
                 continue
-            for results in workers.map(partial(_read_batch, options=self.options), _batches(group)):
+            for results, remarks in workers.map(partial(_read_batch, options=self.options), _batches(group)):
+                self.remarks.merge(remarks)
                 for size, result in results:
                     if isinstance(result, InputError):
                         self.finder.fail(result)
@@ -108,7 +112,7 @@ class _Reader:
                     rows = self.cells.documents(read_table(file, source, options), source)
                     documents = split_documents(rows, options.split)
                 else:
-                    documents = read_article(file, source, options)
+                    documents = read_article(file, source, options, self.remarks)
                 yield from self._tracked(documents, file, source)
         except InputError as error:
             self.finder.fail(error)
@@ -136,16 +140,19 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
         yield batch
 
 
-def _read_batch(batch: list[Source], options: ReadOptions) -> list[tuple[int, list[Document] | InputError]]:
+def _read_batch(
+    batch: list[Source], options: ReadOptions
+) -> tuple[list[tuple[int, list[Document] | InputError]], Remarks]:
     """Each file's size, with its documents or why it has none."""
     results: list[tuple[int, list[Document] | InputError]] = []
+    remarks = Remarks()
     for source in batch:
         try:
             with source.open() as file:
-                results.append((source.size or 0, list(read_article(file, source, options))))
+                results.append((source.size or 0, list(read_article(file, source, options, remarks))))
         except InputError as error:
             results.append((source.size or 0, error))
-    return results
+    return results, remarks
 
 
 def _passed_over(finder: Finder) -> list[str]:

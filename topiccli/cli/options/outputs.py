@@ -19,7 +19,7 @@ def check_table_output(path: Path | None) -> None:
 
 
 def check_file_output(path: Path, suffixes: Collection[str]) -> None:
-    from topiccli.sources.formats import EXTENSIONS
+    from topiccli.sources.tables import EXTENSIONS
 
     if path.suffix.lower() not in suffixes:
         raise click.UsageError(f"{path} must end in {' or '.join(suffixes)}.")

@@ -7,12 +7,14 @@ from typing import IO, NamedTuple
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.sources.remarks import Remark
 
 
 class Article(NamedTuple):
     text: str
     metadata: dict[str, str]
     may_be_wrapped: bool = False
+    remarks: tuple[Remark, ...] = ()
 
 
 @contextmanager
