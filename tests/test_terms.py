@@ -1,10 +1,18 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import ARTICLES, refusal, run, write
 
 from topiccli.limits import TERM_CHARACTERS
+from topiccli.sources.document import Document
 from topiccli.terms.analyser import Analyser
+from topiccli.terms.options import TermOptions
+from topiccli.terms.rules import TermRules
+from topiccli.terms.tokenizer import tokenize
 
 ANALYSER = Analyser(default_stopwords=True, phrases=["道の駅"])
 
@@ -186,3 +194,23 @@ def test_a_basket_may_quote_its_items():
 def test_given_terms_that_python_hashes_alike_stay_apart():
     alike = ["of", "景", "do", "潤"]  # each pair has the same bytes in memory
     assert terms(" ".join(alike), "--pretokenized") == alike
+
+
+def test_threads_that_tokenize_at_once_get_what_one_thread_gets():
+    random = Random(0)
+    names = ["".join(random.choices("アカサタナマヤラキシチニミリクスツ", k=7)) for _ in range(4000)]
+    shards = [[Document("a", "と".join(names[start::8]), {})] for start in range(8)]
+
+    def words(shard, phrase):
+        stream, found = tokenize(shard, TermRules(TermOptions(keep=(phrase,))))
+        return [found[token] for token in stream.tokens]
+
+    alone = [words(shard, "道の駅") for shard in shards]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as threads:  # another phrase, so that they start with empty caches
+            together = list(threads.map(words, shards, ["海の家"] * 8))
+    finally:
+        sys.setswitchinterval(interval)
+    assert together == alone

@@ -1,6 +1,7 @@
 """Japanese text to a stream of words."""
 
 import re
+import threading
 from array import array
 from collections.abc import Iterable
 from functools import cache
@@ -26,10 +27,13 @@ _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィ�
 
 
 class Analyser:
+    """Threads may share one. They take turns, which costs nothing, since MeCab and `re` hold the GIL."""
+
     def __init__(
         self, pos: Iterable[str] = PARTS_OF_SPEECH, default_stopwords: bool = False, phrases: Iterable[str] = ()
     ) -> None:
-        self.table = WordTable()
+        self.table = WordTable()  # only ever grows, so a number that `stream` gave is safe to look up
+        self._turn = threading.Lock()
         self._pos = frozenset(pos)
         self._stopwords = _default_stopwords() if default_stopwords else frozenset()
         self._phrases = Phrases(phrases)
@@ -40,6 +44,13 @@ class Analyser:
         self._word_codes = Memo(self._word_code)
 
     def stream(self, texts: Iterable[str]) -> Stream:
+        with self._turn:
+            return self._stream(texts)
+
+    def words(self, text: str) -> list[Word]:
+        return [self.table.words[number] for number in self.stream([text]).tokens]
+
+    def _stream(self, texts: Iterable[str]) -> Stream:
         found, offsets = array("i"), [0]
         stretched = [_STRETCH.findall(text) if len(text) > 20000 else [text] for text in texts]
         outputs = output_lines(chain.from_iterable(stretched))
@@ -54,9 +65,6 @@ class Analyser:
         words = np.array(found, np.int32)
         touches_next = (words & 1) & np.roll(words >> 1, -1) == 1
         return Stream(words >> 2, np.array(offsets), np.ones(len(words), np.float32), touches_next).where(words >= 0)
-
-    def words(self, text: str) -> list[Word]:
-        return [self.table.words[number] for number in self.stream([text]).tokens]
 
     def _code(self, morpheme: Morpheme) -> str:
         code = f"{morpheme.kind}{len(self._morphemes)}"

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import islice
@@ -12,6 +13,8 @@ from topiccli.terms.normalize import fold, pieces
 
 END_OF_PIECE = "EOS"
 BURST = 32  # texts in a row, so that MeCab's tables stay in the processor's cache
+
+_TAGGER_TURN = threading.Lock()  # a tagger has one lattice and one buffer for its output
 
 
 class Morpheme(NamedTuple):
@@ -58,9 +61,14 @@ _KIND_OF_SIGN = {"、": "z", "-": "h", "&": "h", "‐": "h", ".": "p", ",": "c",
 
 def output_lines(texts: Iterable[str]) -> Iterator[list[str]]:
     """For each text, one line a morpheme and END_OF_PIECE at each white space. Equal morphemes have equal lines."""
-    outputs = ("\n".join(map(_tagger(), pieces(text))) for text in texts)
+    outputs = map(_output, texts)
     while burst := list(islice(outputs, BURST)):
         yield from (output.split("\n") for output in burst)
+
+
+def _output(text: str) -> str:
+    with _TAGGER_TURN:
+        return "\n".join(map(_tagger(), pieces(text)))
 
 
 def read_morpheme(line: str) -> Morpheme:
