@@ -187,7 +187,7 @@ def test_shares_are_means_with_t_intervals(made):
     [row] = [row for row in rows if (row["利用形態"], row["topic"]) == ("ソロ", "2")]
     expected = [
         np.mean(values),
-        *stats.t.interval(0.95, len(values) - 1, np.mean(values), stats.sem(values)),
+        *np.clip(stats.t.interval(0.95, len(values) - 1, np.mean(values), stats.sem(values)), 0, 1),
         len(values),
     ]
     assert [float(row[name]) for name in ("share", "low", "high", "documents")] == pytest.approx(expected, abs=1e-5)

@@ -94,6 +94,13 @@ def test_the_number_of_topics_is_found(topics):
     assert [row["topics"] for row in chosen.rows if row["recommended"] == "yes"] == [str(topics)]
 
 
+@pytest.mark.parametrize("iterations", [12, 30])
+def test_a_short_hdp_fit_merges(iterations):
+    plant("in.txt", 5, documents=300)
+    output = run("fit", "hdp", "in.txt", *LINES, "-k", 20, "--iterations", iterations, "-o", "model.npz")
+    assert len(set(output.column("topic"))) == 5
+
+
 @pytest.mark.parametrize("data", ["twelve", "planted"])
 def test_parts_and_cells_lose_nothing_against_the_exact_sampler(data, monkeypatch):
     plant("in.txt", 8, documents=400)

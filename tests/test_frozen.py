@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from running import NEW, Output, run
 
+from topiccli.models.model import Model
+
 FROZEN = Path(__file__).parent / "frozen"
 
 
@@ -16,7 +18,16 @@ def expected(name):
 @pytest.mark.parametrize("kind", ["plsa", "lda", "hdp", "lsa", "nmf"])
 def test_a_model_of_format_1(kind):
     model = FROZEN / f"{kind}.npz"
-    assert run("show-topics", model).text == expected(f"{kind}.topics.tsv").text
+    shown = run("show-topics", model, "--rank", "probability")
+    frozen = expected(f"{kind}.topics.tsv")
+    assert shown.columns == frozen.columns
+    for column in set(frozen.columns) - {"share"}:
+        assert shown.column(column) == frozen.column(column)
+    # The share column of the frozen tables is P(z).
+    chances = list(frozen.by("topic", "share").values())
+    assert [f"{chance:.6g}" for chance in Model.load(model).topic_share] == chances
+    trained = frozen if kind == "lsa" else run("show-topics", model, FROZEN / "corpus")
+    np.testing.assert_allclose(shown.column("share", float), trained.column("share", float), atol=0.02)
     assigned, before = run("assign", model, NEW), expected(f"{kind}.shares.tsv")
     assert assigned.column("tokens") == before.column("tokens")
     np.testing.assert_allclose(assigned.column("topic_1", float), before.column("topic_1", float), atol=2e-3)

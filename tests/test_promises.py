@@ -97,7 +97,7 @@ def test_the_model_file(made):
     assert arrays["format_version"] == 1
     assert arrays["topic_word"].shape == (3, len(arrays["vocabulary"]))
     np.testing.assert_allclose(arrays["topic_word"].sum(axis=1), 1, atol=1e-5)
-    assert (np.diff(arrays["topic_share"]) <= 0).all()
+    assert (np.diff(arrays["share_moments"][-1, :-1]) <= 0).all()
     assert json.loads(str(arrays["settings"]))["terms"]["dictionary"] == "unidic-lite 1.0.8"
     data, title = made("lda.npz").read_bytes(), (ARTICLES / "01.txt").read_text("utf-8")[:12]
     for secret in ("01.txt", "shachuhaku", "jobs", title):

@@ -15,7 +15,7 @@ from topiccli.analysis.table import Bar, Table, View
 from topiccli.corpus.inputs import corpus_batches
 from topiccli.corpus.store import Corpus
 from topiccli.errors import InputError
-from topiccli.models.fitting import fit
+from topiccli.models.fitting import fit_trial
 from topiccli.models.inference import read_known
 from topiccli.models.loop.training import Run
 from topiccli.models.model import Model
@@ -53,7 +53,7 @@ def choose(corpus: Corpus, options: FitOptions, grid: list[int], seeds: int, job
         for topics in sorted(grid, reverse=True):  # if one is too many, say so at once
             models = []
             for seed in range(options.seed, options.seed + seeds):
-                models.append(fit(corpus, replace(options, topics=topics, seed=seed), Run(jobs), ~is_test))
+                models.append(fit_trial(corpus, replace(options, topics=topics, seed=seed), Run(jobs), ~is_test))
                 advance(done := done + 1, seeds * len(grid))
             trials.append(_trial(models, corpus, is_test, jobs))
     return Choice(trials[::-1], *recommend(trials[::-1]))

@@ -9,23 +9,16 @@ from topiccli.analysis.quality import likeness
 from topiccli.analysis.ranking import top_of
 from topiccli.analysis.table import Table, View, topic_names
 from topiccli.models.model import Model
+from topiccli.models.moments import Moments, correlations
 from topiccli.runtime.tsv import Cell
 
 SAME_TOPIC = 0.5  # the least cosine of a match
 _COMPARED_TERMS = 20
 
 
-def together(model: Model) -> NDArray[np.float64]:
-    """The correlation of each two topics' shares over the training documents."""
-    means = model.share_moments.astype(np.float64) / model.share_moments[-1, -1]
-    covariance = means[:-1, :-1] - np.outer(means[-1, :-1], means[-1, :-1])
-    spread = np.sqrt(np.maximum(np.diag(covariance), 1e-12))
-    return np.asarray((covariance / np.outer(spread, spread)).clip(-1, 1))
-
-
-def closest_pairs(model: Model, top: int | None) -> list[tuple[int, int, float, float]]:
+def closest_pairs(model: Model, moments: Moments, top: int | None) -> list[tuple[int, int, float, float]]:
     """Each topic with its nearest by terms and its nearest in documents, and those two measures."""
-    measures = likeness(model, model), together(model)
+    measures = likeness(model, model), correlations(moments)
     nearest = (top_of(each - 3 * np.eye(model.topics), top)[:, : model.topics - 1] for each in measures)
     pairs = {(min(k, j), max(k, j)) for rows in nearest for k, row in enumerate(rows.tolist()) for j in row}
     return [(k, j, float(measures[0][k, j]), float(measures[1][k, j])) for k, j in sorted(pairs)]
@@ -39,7 +32,7 @@ def best_matches(alike: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[
 
 def within_table(model: Model, top: int | None) -> Table:
     model.require_probabilities("compare")
-    pairs, terms = sorted(closest_pairs(model, top), key=lambda pair: -pair[2]), _top_terms(model)
+    pairs, terms = sorted(closest_pairs(model, model.share_moments, top), key=lambda pair: -pair[2]), _top_terms(model)
     rows = [[k + 1, j + 1, *rest, _shared(terms[k], terms[j]), *_labels(model, k, model, j)] for k, j, *rest in pairs]
 
     def views() -> list[View]:

@@ -11,8 +11,10 @@ from topiccli.analysis.quality import TOP_TERMS, Coherence, diversity, exclusivi
 from topiccli.analysis.table import Percent, Table, View, label_cell, label_column, topic_names
 from topiccli.corpus.store import document_hashes
 from topiccli.errors import InputError
-from topiccli.models.inference import Known
+from topiccli.models.inference import NOTHING_KNOWN, Known, score
 from topiccli.models.model import Model
+from topiccli.models.moments import mean_shares, no_moments
+from topiccli.runtime.processes import twice
 from topiccli.runtime.progress import counted, note
 from topiccli.runtime.tsv import Cell
 from topiccli.terms.tally import Tally
@@ -84,11 +86,17 @@ class Evaluation:
 
 def evaluation_table(model: Model, known: Iterable[Known], by_topic: bool, jobs: int) -> Table:
     evaluation = Evaluation(model, jobs)
-    for some in known:
+    moments = no_moments(model.topics)
+    known, copies = twice(known)
+    for scored, some in zip(score(model, copies, jobs), known, strict=True):
         evaluation.add(some)
+        moments += scored.moments()
     coherence = evaluation.coherence()
+    if coherence is not None and not moments.any():
+        raise InputError(NOTHING_KNOWN)
+    shares = model.mean_shares() if coherence is None else mean_shares(moments)
     npmi = [None] * model.topics if coherence is None else coherence.tolist()
-    topics = list(zip(model.topic_share.tolist(), npmi, exclusivity(model).tolist(), weaknesses(model), strict=True))
+    topics = list(zip(shares.tolist(), npmi, exclusivity(model).tolist(), weaknesses(model), strict=True))
     scores = [] if by_topic else evaluation.scores()
 
     def views() -> list[View]:

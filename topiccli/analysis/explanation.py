@@ -12,7 +12,8 @@ from topiccli.analysis.locating import marked_parts, visible_text
 from topiccli.analysis.table import Marked, Table, View, label_cell, label_column, topic_names
 from topiccli.corpus.inputs import Batch
 from topiccli.models.data import entry_rows
-from topiccli.models.inference import FoldIn, Reader
+from topiccli.models.folding import FoldIn
+from topiccli.models.inference import Reader
 from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell
 from topiccli.sources.document import Document

@@ -51,6 +51,6 @@ def _prior(model: Model) -> NDArray[np.float64]:
     """PLSA and NMF say nothing of new documents, so theirs get the mean and spread of the training documents."""
     if model.priors.alpha.all():
         return model.priors.alpha
-    moments = model.share_moments.astype(np.float64) / model.share_moments[-1, -1]
+    moments = model.share_moments / model.share_moments[-1, -1]
     mean, squares = np.maximum(moments[-1, :-1], 1e-6), np.trace(moments[:-1, :-1])
     return np.asarray(mean * np.clip((1 - squares) / max(squares - (mean**2).sum(), 1e-6), 0.01, 1000))

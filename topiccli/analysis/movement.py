@@ -16,8 +16,8 @@ def movement_table(before: Model, after: Model) -> Table:
     change = after.topic_word - np.pad(before.topic_word, ((0, 0), (0, added)))
     moved, shares, earlier = (
         change.clip(0).sum(axis=1).tolist(),
-        after.topic_share.tolist(),
-        before.topic_share.tolist(),
+        after.mean_shares().tolist(),
+        before.mean_shares().tolist(),
     )
     rising = [
         " ".join(after.vocabulary[term] for term in terms if change[k, term] > 0)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.inference import FoldIn
+from topiccli.models.folding import FoldIn
 from topiccli.models.kernels.compiling import lane_copy, lane_zeros, threads
 from topiccli.models.kernels.mixture import expected_counts
 from topiccli.models.methods.plsa import UNSEEN

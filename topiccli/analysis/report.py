@@ -38,16 +38,17 @@ def report_data(model: Model, inputs: Inputs, by: Sequence[str], period: str | N
         groupings.add(scored)
         documents, tokens = documents + len(scored.documents), tokens + int(scored.tokens.sum())
 
+    typical = finder.result(jobs)
     scores, of_terms = evaluation.scores(), topics_of_terms(model)
     shown = np.hstack([top_of(term_scores(model, "relevance", w / 10), TERMS_SHOWN) for w in range(11)])
     terms = np.union1d(shown, top_of(model.term_probability()[None], SEARCHABLE_TERMS))
     coherence, exclusive, weak, places = evaluation.coherence(), exclusivity(model), weaknesses(model), _map(model)
     assert coherence is not None
     topics = []
-    for k, (examples, sentences) in enumerate(finder.result(jobs)):
+    for k, (examples, sentences, share) in enumerate(typical):
         own = sorted(set(shown[k].tolist()), key=lambda term: (-model.topic_word[k, term], term))
         topics.append(
-            {"number": k + 1, "label": model.labels[k], "share": model.topic_share[k], "weakness": weak[k]}
+            {"number": k + 1, "label": model.labels[k], "share": share, "weakness": weak[k]}
             | {"coherence": coherence[k], "exclusivity": exclusive[k], "x": places[k, 0], "y": places[k, 1]}
             | {
                 "terms": [[int(np.searchsorted(terms, term)), float(model.topic_word[k, term])] for term in own],
@@ -73,7 +74,8 @@ def report_data(model: Model, inputs: Inputs, by: Sequence[str], period: str | N
         ],
         "topics": topics,
         "links": [
-            {"topics": [k + 1, j + 1], "shared_terms": a, "together": r} for k, j, a, r in closest_pairs(model, 3)
+            {"topics": [k + 1, j + 1], "shared_terms": a, "together": r}
+            for k, j, a, r in closest_pairs(model, finder.moments, 3)
         ],
         "breakdowns": groupings.data(),
     }

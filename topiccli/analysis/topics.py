@@ -26,6 +26,7 @@ def topic_table(
     is_wide: bool = False,
 ) -> Table:
     """Row r of a topic has its r-th term and, if they are given, its r-th document and sentence."""
+    shares = [each.share for each in typical] if typical else model.mean_shares().tolist()
     values: Any = model.topic_word
     if by_term:
         model.require_probabilities("--by-term")
@@ -39,9 +40,10 @@ def topic_table(
 
     def rows() -> Iterator[list[Cell]]:
         for topic, terms in enumerate(ranked):
-            documents, sentences = typical[topic] if typical else ([], [])
+            documents = typical[topic].documents if typical else []
+            sentences = typical[topic].sentences if typical else []
             for place, (term, document, sentence) in enumerate(zip_longest(terms.tolist(), documents, sentences), 1):
-                row: list[Cell] = [topic + 1, float(model.topic_share[topic]), place]
+                row: list[Cell] = [topic + 1, shares[topic], place]
                 row += [None, None] if term is None else [model.vocabulary[term], float(values[topic, term])]
                 row += label_cell(model, topic)
                 if typical:
@@ -57,11 +59,10 @@ def topic_table(
         return "\n".join(" ".join([sign, *(model.vocabulary[t] for t in end)]) for sign, end in ends if len(end))
 
     def views() -> Iterator[View]:
-        shares = [Percent(share) for share in model.topic_share]
         if not typical:
-            summary = ([k + 1, shares[k], *label_cell(model, k), listed(k)] for k in range(model.topics))
+            summary = ([k + 1, Percent(shares[k]), *label_cell(model, k), listed(k)] for k in range(model.topics))
             yield View(["topic", "share", *label_column(model), "terms"], summary)
-        for k, (documents, sentences) in enumerate(typical or []):
+        for k, (documents, sentences, _) in enumerate(typical or []):
             title = f"Topic {k + 1} {model.labels[k]}".strip() + f" ({shares[k]:.1%}): {listed(k)}"
             quoted = ([Percent(d.share), f"{d.id}\n{d.text[:34]}"] for d in documents)
             yield View(["share", "typical documents"], quoted, title)
@@ -69,7 +70,7 @@ def topic_table(
                 yield View(["typical sentences"], ([f"・{sentence.text}"] for sentence in sentences))
 
     def wide_rows() -> Iterator[list[Cell]]:
-        for k, share in enumerate(model.topic_share.tolist()):
+        for k, share in enumerate(shares):
             quoted = ["\n".join(sentence.text for sentence in typical[k].sentences)] if typical else []
             yield [k + 1, share, model.labels[k], listed(k), *quoted]
 

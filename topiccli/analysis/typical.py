@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from topiccli.analysis.ranking import top_of
 from topiccli.corpus.inputs import Batch
-from topiccli.models.inference import Scored, read_known, score
+from topiccli.errors import InputError
+from topiccli.models.inference import NOTHING_KNOWN, Scored, read_known, score
 from topiccli.models.model import Model
+from topiccli.models.moments import mean_shares, no_moments
 from topiccli.sources.document import Document
 from topiccli.sources.splitting import sentences
 from topiccli.terms.boilerplate import without_boilerplate
@@ -36,6 +38,7 @@ class Example(NamedTuple):
 class Typical(NamedTuple):
     documents: list[Example]
     sentences: list[Example]
+    share: float  # the topic's, over all the documents searched
 
 
 def smoothed_shares(model: Model, scored: Scored, prior: float) -> NDArray[np.float64]:
@@ -52,8 +55,10 @@ class TypicalFinder:
         self._model, self._count = model, count
         self._best: list[list[Ranked]] = [[] for _ in range(model.topics)]
         self._mass = np.zeros(model.topics)
+        self.moments = no_moments(model.topics)
 
     def add(self, scored: Scored) -> None:
+        self.moments += scored.moments()
         self._mass += scored.expected.sum(axis=0, dtype=np.float64)
         merit = smoothed_shares(self._model, scored, 3 + self._model.options["mean_length"] / 10).T
         kept = max(self._count, SEARCHED_DOCUMENTS)
@@ -66,11 +71,13 @@ class TypicalFinder:
             self._best[k] = list(distinct.values())[:kept]
 
     def result(self, jobs: int) -> list[Typical]:
+        if not self.moments.any():
+            raise InputError(NOTHING_KNOWN)
         documents = [
             [Example(d.id, _opening(d), float(share), float(n / mass)) for _, d, share, n in best[: self._count]]
             for best, mass in zip(self._best, np.maximum(self._mass, 1e-30), strict=True)
         ]
-        return list(map(Typical, documents, self._sentences(jobs)))
+        return list(map(Typical, documents, self._sentences(jobs), mean_shares(self.moments).tolist()))
 
     def _sentences(self, jobs: int) -> list[list[Example]]:
         model = self._model

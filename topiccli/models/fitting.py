@@ -16,21 +16,52 @@ from topiccli.corpus.store import Corpus
 from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
 from topiccli.models.data import Piece, cut_into_pieces, weighting_of
+from topiccli.models.folding import measure_shares
 from topiccli.models.kernels.compiling import padded_width
 from topiccli.models.loop.method import Method, Problem
 from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
+from topiccli.models.moments import no_moments
 from topiccli.models.options import METHODS, FitOptions
 from topiccli.models.seeds import seed_counts, seed_entries
-from topiccli.runtime.progress import counted, note
+from topiccli.runtime.progress import counted, note, task
 from topiccli.terms.tally import Tally
 from topiccli.terms.word import stable_hash
 
 
-def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] | None = None) -> Model:
-    """`used` picks the documents to fit on."""
+def fit(corpus: Corpus, options: FitOptions, run: Run) -> Model:
+    """The topics come in the order of their shares."""
+    model, pieces = _fit_topics(corpus, options, run, np.ones(len(corpus.hashes), np.bool_))
+    if model.kind == "lsa":
+        moments = np.eye(model.topics + 1)  # coordinates are not shares
+    else:
+        with task("Finding shares"):
+            moments = measure_shares(model, pieces, run.jobs, run.cluster)
+    return _largest_first(replace(model, share_moments=moments))
+
+
+def fit_trial(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_]) -> Model:
+    """Topics of the `used` documents that are only to be scored, and so have no shares and no order."""
+    model, _ = _fit_topics(corpus, options, run, used)
+    return model
+
+
+def _largest_first(model: Model) -> Model:
+    order = np.argsort(-model.mean_shares(), kind="stable")
+    with_count = np.append(order, model.topics)
+    return replace(
+        model,
+        priors=replace(model.priors, alpha=model.priors.alpha[order]),
+        topic_word=model.topic_word[order],
+        topic_share=model.topic_share[order],
+        topic_mass=model.topic_mass[order],
+        share_moments=model.share_moments[np.ix_(with_count, with_count)],
+        labels=[model.labels[topic] for topic in order],
+    )
+
+
+def _fit_topics(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_]) -> tuple[Model, list[Piece]]:
     pruned = prune(corpus, options.min_df, options.max_df, seed_entries(options.seed_words))
-    used = np.ones(len(corpus.hashes), np.bool_) if used is None else used
     documents, terms = min(int(corpus.shard_sizes[:, 1].sum()), int(used.sum())), int(pruned.kept.sum())
     options = _settled(options, corpus, documents, terms)
     columns = np.where(pruned.kept, np.cumsum(pruned.kept) - 1, -1).astype(np.int32)
@@ -54,25 +85,25 @@ def fit(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_] |
         share = mass
     note(f"Fitted {counted(len(mass), 'topic')}: {fitted.summary}.")
 
-    order = np.argsort(-mass, kind="stable")
     names = [group[0] for group in options.seed_words]
     tokens = corpus.shard_sizes[:, 2].sum() * corpus.term_counts[pruned.kept].sum() / corpus.term_counts.sum()
     settings = asdict(replace(options, min_df=pruned.min_df, max_df=pruned.max_df))
-    return Model(
+    model = Model(
         kind=settings.pop("kind"),
         options=settings | {"mean_length": round(float(tokens / corpus.shard_sizes[:, 1].sum()), 3)},
-        priors=replace(fitted.priors, alpha=fitted.priors.alpha[order]),
+        priors=fitted.priors,
         vocabulary=[corpus.vocabulary.terms[term] for term in np.flatnonzero(pruned.kept)],
-        topic_word=np.ascontiguousarray(topic_word[order], np.float32),
-        topic_share=shares_of(share[order]),
-        topic_mass=mass[order],
-        share_moments=fitted.share_moments[np.ix_([*order, -1], [*order, -1])].astype(np.float32),
-        labels=[names[topic] if topic < len(names) else "" for topic in order],
+        topic_word=np.ascontiguousarray(topic_word, np.float32),
+        topic_share=shares_of(share),
+        topic_mass=mass,
+        share_moments=no_moments(len(mass)),
+        labels=names + [""] * (len(mass) - len(names)),
         term_weights=term_weights,
         rules=corpus.rules,
         keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
         history=History(corpus.hashes[used], term_tally(corpus, ~pruned.kept)),
     )
+    return model, pieces
 
 
 def method_of(kind: str, method: str | None) -> Callable[[Problem], Method]:

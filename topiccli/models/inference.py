@@ -10,50 +10,18 @@ from numpy.typing import NDArray
 from topiccli.corpus.inputs import Batch, Inputs
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.models.data import Counts, weighting_of
-from topiccli.models.kernels.compiling import Floats, even_cuts, lane_copy, lane_zeros, threads
-from topiccli.models.kernels.mixture import fold_in
-from topiccli.models.loop.shards import as_lanes
+from topiccli.models.folding import FoldIn, document_shares
+from topiccli.models.kernels.compiling import Floats
 from topiccli.models.model import Model
+from topiccli.models.moments import Moments, moments_of
 from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import counted, note
 from topiccli.sources.document import Document
 from topiccli.terms.stream import Stream
 from topiccli.terms.word import Word
 
-STEPS = 100
-TOLERANCE = 2e-4  # the share of a document's tokens that still moves in a step
 UNKNOWN, STOPPED = -1, -2
-
-
-@dataclass(frozen=True)
-class FoldIn:
-    words: Floats  # V × padded K
-    alpha: NDArray[np.float64]
-    beta: float = 1.0
-    leave_out: bool = False
-    jobs: int = 1
-
-    @classmethod
-    def of(cls, model: Model, jobs: int) -> "FoldIn":
-        priors = model.priors
-        words = model.topic_word.T
-        if priors.beta < 1:
-            words = words**priors.beta * (model.topic_share ** (1 - priors.beta)).astype(np.float32)
-        return cls(lane_copy(np.maximum(words, 1e-20)), priors.alpha, priors.beta, bool(priors.alpha.any()), jobs)
-
-    def __call__(self, counts: Counts, best: Floats | None = None, steps: int = STEPS) -> Floats:
-        """Expected topic counts, D × K. `best` gets each entry's likeliest topic and its probability."""
-        topics, offsets = len(self.alpha), counts.indptr.astype(np.int32)
-        n_dk, rows = lane_zeros(counts.shape[0], topics), int(np.diff(offsets).max(initial=0)) + 2
-        scratch = lane_zeros(self.jobs * rows, topics).reshape(self.jobs, rows, -1)
-        with threads(self.jobs):
-            fold_in(
-                even_cuts(offsets, self.jobs, row_cost=4), offsets, counts.indices.astype(np.int32), counts.data.copy(),
-                as_lanes(self.words), lane_copy(self.alpha), np.float32(self.beta),
-                np.float32(self.leave_out), steps, np.float32(TOLERANCE),
-                n_dk, scratch, np.zeros((0, 2), np.float32) if best is None else best,
-            )  # fmt: skip
-        return n_dk[:, :topics]
+NOTHING_KNOWN = "The model knows no token of these documents, so they have no shares. Check INPUT and --text-column."
 
 
 class Known(NamedTuple):
@@ -70,6 +38,10 @@ class Scored(NamedTuple):
     tokens: NDArray[np.int64]  # those that the model knows
     expected: Floats  # n_dk
     shares: NDArray[np.float64]  # for LSA, coordinates; zeros where no token is known
+
+    def moments(self) -> Moments:
+        """Of the documents that have shares."""
+        return moments_of(self.shares[self.tokens > 0])
 
 
 class Reader:
@@ -126,9 +98,8 @@ def score(model: Model, known: Iterable[Known], jobs: int, cluster: Workers | No
     project = _Projection(model.topic_word) if model.kind == "lsa" else FoldIn.of(model, jobs)
     results = (cluster or Workers()).map(project, (each.counts for each in copies))
     for expected, (documents, stream, counts) in zip(results, known, strict=True):
-        tokens, shares = np.diff(stream.offsets), expected + model.priors.alpha
-        if model.kind != "lsa":
-            shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-30)
+        tokens = np.diff(stream.offsets)
+        shares = expected.astype(np.float64) if model.kind == "lsa" else document_shares(expected, model.priors.alpha)
         shares[tokens == 0] = 0
         yield Scored(documents, counts, tokens, expected, shares)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from topiccli.errors import InputError
 from topiccli.limits import TOPICS
+from topiccli.models.moments import Moments, mean_shares
 from topiccli.models.options import METHODS, WEIGHTS
 from topiccli.runtime.arrays import Arrays, cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.files import whole_file
@@ -42,9 +43,9 @@ class Model:
     priors: Priors
     vocabulary: list[str]
     topic_word: NDArray[np.float32]  # K × V
-    topic_share: NDArray[np.float64]
+    topic_share: NDArray[np.float64]  # P(z), of a token; users are shown mean_shares
     topic_mass: NDArray[np.float64]  # each topic's tokens; for LSA, its singular value
-    share_moments: NDArray[np.float32]  # Σ_d x xᵀ, where x is a training document's shares and then a 1
+    share_moments: Moments  # of the training documents
     labels: list[str]  # "" for a topic with no name
     term_weights: NDArray[np.float32]  # idf for LSA and NMF, and otherwise 1
     rules: TermRules
@@ -54,6 +55,10 @@ class Model:
     @property
     def topics(self) -> int:
         return len(self.topic_word)
+
+    def mean_shares(self) -> NDArray[np.float64]:
+        """Over the training documents. An LSA axis has its part of the sum of squares instead."""
+        return self.topic_share if self.kind == "lsa" else mean_shares(self.share_moments)
 
     def term_probability(self) -> NDArray[np.float64]:
         return np.asarray(self.topic_share @ self.topic_word)
@@ -129,7 +134,7 @@ def _from_arrays(arrays: Arrays) -> Model:
         topic_word=numbers("topic_word", np.float32),
         topic_share=numbers("topic_share", np.float64),
         topic_mass=numbers("topic_mass", np.float64),
-        share_moments=numbers("share_moments", np.float32),
+        share_moments=numbers("share_moments", np.float64),
         labels=texts("labels"),
         term_weights=numbers("term_weights", np.float32),
         rules=TermRules.load(settings["terms"], arrays),

@@ -11,6 +11,7 @@ from topiccli.corpus.store import Corpus
 from topiccli.errors import InputError
 from topiccli.models.data import cut_into_pieces, weighting_of
 from topiccli.models.fitting import check_size, identity, method_of, shares_of, smoothed, term_tally
+from topiccli.models.folding import measure_shares
 from topiccli.models.kernels.compiling import lane_copy
 from topiccli.models.loop.method import Problem
 from topiccli.models.loop.training import Run, train
@@ -46,18 +47,19 @@ def update(model: Model, inputs: Inputs, decay: float) -> Model:
     method = method_of("lda" if model.kind == "hdp" else model.kind, model.options["method"])
     fitted = train(method, problem, pieces, 1, Run(inputs.local.jobs), identity(corpus))
     topic_word, mass = smoothed(old + fitted.counts, priors.eta)
-    return replace(
+    updated = replace(
         model,
         vocabulary=vocabulary,
         topic_word=topic_word,
         topic_share=shares_of(mass),
         topic_mass=mass,
-        share_moments=(decay * model.share_moments + fitted.share_moments).astype(np.float32),
         term_weights=term_weights,
         rules=replace(corpus.rules, options=model.rules.options),
         keys=keys,
         history=History(np.concatenate([model.history.documents, corpus.hashes]), waiting),
     )
+    moments = decay * model.share_moments + measure_shares(updated, pieces, inputs.local.jobs)
+    return replace(updated, share_moments=moments)
 
 
 def _admit_terms(model: Model, corpus: Corpus) -> tuple[NDArray[np.int32], list[str], dict[str, int], Tally]:

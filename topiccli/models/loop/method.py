@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.loop.shards import Prepare, Shards, WordSums
+from topiccli.models.loop.shards import Prepare, Shards
 from topiccli.models.model import Priors
 
 LogRow = dict[str, float]
@@ -38,7 +38,6 @@ class Fitted(NamedTuple):
     priors: Priors
     score: float  # higher is better, among restarts
     summary: str
-    share_moments: NDArray[np.float64]
 
 
 class Method(ABC):
@@ -72,14 +71,3 @@ class Method(ABC):
 
 def stamped(row: LogRow) -> LogRow:
     return row | {"seconds": time.monotonic()}
-
-
-def share_moments(n_dk: NDArray[np.float32], topics: int) -> tuple[WordSums, NDArray[np.float64]]:
-    """Σ_d x xᵀ, where x is a document's shares and then a 1. Rounded shares add exactly, in any order."""
-    moments = np.zeros((topics + 1, topics + 1))
-    for start in range(0, len(n_dk), 4096):
-        counts = n_dk[start : start + 4096, :topics]
-        rows = np.ones((len(counts), topics + 1))
-        rows[:, :topics] = np.rint(counts / counts.sum(axis=1, keepdims=True) * 4096) / 4096
-        moments += rows.T @ rows
-    return [], moments

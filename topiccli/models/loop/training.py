@@ -113,7 +113,7 @@ class _Loop:
             if "best_counts" in saved:
                 eta, beta, score, summary = saved["best"]
                 priors = Priors(saved["best_alpha"], eta, beta)
-                self._best = Fitted(saved["best_counts"], priors, score, summary, saved["best_moments"])
+                self._best = Fitted(saved["best_counts"], priors, score, summary)
         note(f"Resumed after iteration {method.progress()[0]:,}.")
 
     def _log(self, method: Method, rows: list[LogRow]) -> None:
@@ -126,7 +126,7 @@ class _Loop:
         values = {f"state.{name}": value for name, value in vars(method.state).items()}
         values |= {"restart": restart, "log": self._run.log, "seconds": time.monotonic() - self._started}
         if self._best:
-            counts, priors, score, summary, moments = self._best
-            values |= {"best_counts": counts, "best_alpha": priors.alpha, "best_moments": moments}
+            counts, priors, score, summary = self._best
+            values |= {"best_counts": counts, "best_alpha": priors.alpha}
             values |= {"best": [priors.eta, priors.beta, score, summary]}
         return values

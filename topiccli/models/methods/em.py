@@ -117,7 +117,7 @@ class Em(Method):
         score = state.likelihood if state.held_out is None else state.held_out
         summary = f"{state.iteration:,} iterations, β = {state.beta:.3g}"
         priors = Priors(np.zeros(topics), beta=state.beta)
-        return Fitted(state.word_sums[:, :topics], priors, score, summary, factorised.moments(shards, topics))
+        return Fitted(state.word_sums[:, :topics], priors, score, summary)
 
 
 def iterate_shard(words: Floats, beta: float, is_measured: bool, shard: Arrays) -> tuple[WordSums, Passed]:

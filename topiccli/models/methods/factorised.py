@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from topiccli.models.data import Counts
 from topiccli.models.kernels.compiling import Floats, lane_empty, lane_zeros
 from topiccli.models.kernels.mixture import FLOOR, expected_counts
-from topiccli.models.loop.method import Problem, share_moments
+from topiccli.models.loop.method import Problem
 from topiccli.models.loop.shards import STATE, Shards, WordSums
 from topiccli.runtime.arrays import Arrays
 
@@ -78,14 +78,6 @@ def word_sums(shard: Arrays, documents: Floats, words: Floats) -> Floats:
     sums = lane_empty(*words.shape)
     expected_counts(shard["offsets_t"], shard["columns_t"], shard["counts_t"], words, documents, sums)
     return sums
-
-
-def moments(shards: Shards, topics: int) -> NDArray[np.float64]:
-    return np.asarray(shards.run(partial(_shard_moments, topics)).total())
-
-
-def _shard_moments(topics: int, shard: Arrays) -> tuple[WordSums, NDArray[np.float64]]:
-    return share_moments(shard[STATE], topics)
 
 
 def sum_of_logs(counts: Floats, values: Floats) -> float:

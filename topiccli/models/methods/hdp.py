@@ -20,33 +20,41 @@ from topiccli.models.loop.method import Fitted
 from topiccli.models.loop.shards import CACHE, STATE, Shards, WordSums
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
-from topiccli.models.methods.sweep import document_topic, moments
+from topiccli.models.methods.sweep import document_topic
 from topiccli.models.methods.warm_start import overlaps
+from topiccli.models.moments import Moments, moments_of
 from topiccli.runtime.arrays import Arrays
-from topiccli.runtime.progress import note
+from topiccli.runtime.progress import warn
 
 PARTNERS = 4  # for each topic, by its terms and again by its documents
 SMALLEST_SHARE = 0.002  # a smaller topic is part of the process's endless tail, and joins its best partner
 CROWDED = 0.9
+FEWEST_ROUNDS = 12  # of merging, each of which at most halves the topics
 
 
 class Hdp(GibbsLDA):
+    def interval(self) -> int:
+        """A short fit merges more often, since merging must end before averaging begins."""
+        if not self.problem.iterations:
+            return INTERVAL
+        sweeps = int((1 - AVERAGED_SHARE) * self.problem.iterations)
+        return min(max(sweeps // FEWEST_ROUNDS, 1), INTERVAL)
+
     def revise(self, shards: Shards, documents: Histogram, words: Histogram) -> None:
         super().revise(shards, documents, words)
         state = self.state
-        is_averaging = state.last_sweep and state.sweep + INTERVAL > (1 - AVERAGED_SHARE) * state.last_sweep
-        if not is_averaging and len(state.alpha) > 1 and self._merge(shards):
+        if not self.is_averaging() and len(state.alpha) > 1 and self._merge(shards):
             state.likelihoods.clear()  # it has not settled
 
     def result(self, shards: Shards) -> Fitted:
         if len(self.state.alpha) >= CROWDED * self.problem.topics > CROWDED:
-            note(f"The data would bear more than the {self.problem.topics} topics allowed; -k raises that limit.")
+            warn(f"The data would bear more than the {self.problem.topics} topics allowed; -k raises that limit.")
         return super().result(shards)
 
     def _merge(self, shards: Shards) -> bool:
         state, topics = self.state, len(self.state.alpha)
         n_wk = state.word_topic[:, :topics]
-        pairs = _candidates(n_wk, shards.run(partial(moments, topics)).total())
+        pairs = _candidates(n_wk, shards.run(partial(_moments, topics)).total())
         smoothing = self.problem.terms * state.eta
         gain = shards.run(partial(_document_gain, state.alpha, pairs)).total()
         gain += _gain(n_wk, np.full(topics, state.eta), np.full(len(pairs), state.eta), pairs)
@@ -70,10 +78,10 @@ class Hdp(GibbsLDA):
         return True
 
 
-def _candidates(n_wk: Floats, share_moments: Vector) -> NDArray[np.intp]:
+def _candidates(n_wk: Floats, moments: Moments) -> NDArray[np.intp]:
     """Pairs of topics that use the same terms or the same documents."""
     pairs = []
-    for products in (overlaps(n_wk), share_moments[:-1, :-1]):
+    for products in (overlaps(n_wk), moments[:-1, :-1]):
         lengths = np.sqrt(np.diag(products)) + 1e-9
         cosines = products / np.outer(lengths, lengths) - 2 * np.eye(len(products))
         nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : min(PARTNERS, len(products) - 1)]
@@ -92,6 +100,11 @@ def _gain(counts: NDArray[Any], prior: Vector, merged_prior: Vector, pairs: NDAr
     places = pairs.ravel(), np.arange(pairs.size) // 2
     joining = sparse.csr_array((np.ones(pairs.size), places), shape=(len(prior), len(pairs)))
     return np.asarray(evidence(apart @ joining, merged_prior) - evidence(apart, prior)[pairs].sum(axis=1))
+
+
+def _moments(topics: int, shard: Arrays) -> tuple[WordSums, Moments]:
+    counts = document_topic(topics, shard)[:-1, :topics]
+    return [], moments_of(counts / counts.sum(axis=1, keepdims=True))
 
 
 def _document_gain(alpha: Vector, pairs: NDArray[np.intp], shard: Arrays) -> tuple[WordSums, Vector]:

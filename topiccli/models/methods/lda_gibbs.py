@@ -76,8 +76,8 @@ class GibbsLDA(Method):
         state, problem = self.state, self.problem
         state.sweep += 1
         left = state.last_sweep - state.sweep
-        is_averaged = 0 <= left < AVERAGED_SHARE * state.last_sweep and left % AVERAGED_EVERY == 0
-        is_estimated = state.sweep % INTERVAL == 0 or left == 0
+        is_averaged = self.is_averaging() and left % AVERAGED_EVERY == 0
+        is_estimated = state.sweep % self.interval() == 0 or left == 0
         documents = self._sweep(shards, is_estimated or problem.is_logged, is_averaged)
         if documents is None:
             return {}
@@ -89,6 +89,13 @@ class GibbsLDA(Method):
             if not state.last_sweep and self.has_settled():
                 state.last_sweep = round(state.sweep / (1 - AVERAGED_SHARE))
         return {"log_likelihood": likelihood, "alpha_sum": state.alpha.sum(), "eta": state.eta}
+
+    def interval(self) -> int:
+        return INTERVAL
+
+    def is_averaging(self) -> bool:
+        state = self.state
+        return 0 <= state.last_sweep - state.sweep < AVERAGED_SHARE * state.last_sweep
 
     def revise(self, shards: Shards, documents: Histogram, words: Histogram) -> None:
         state, problem = self.state, self.problem
@@ -113,8 +120,7 @@ class GibbsLDA(Method):
         state, topics = self.state, len(self.state.alpha)
         score = float(np.mean(state.likelihoods[-3:]))
         summary = f"{state.sweep:,} sweeps, α summing to {state.alpha.sum():.3g}, η = {state.eta:.3g}"
-        moments = shards.run(partial(sweep.moments, topics)).total()
-        return Fitted(state.summed[:, :topics] / state.samples, Priors(state.alpha, state.eta), score, summary, moments)
+        return Fitted(state.summed[:, :topics] / state.samples, Priors(state.alpha, state.eta), score, summary)
 
     def _sweep(self, shards: Shards, is_measured: bool = False, is_averaged: bool = False) -> Histogram | None:
         state, is_alone = self.state, self.problem.shards == 1

@@ -88,8 +88,8 @@ class VariationalLDA(Method):
     def result(self, shards: Shards) -> Fitted:
         state = self.state
         summary = f"{state.iteration:,} iterations, α summing to {state.alpha.sum():.3g}, η = {state.eta:.3g}"
-        counts, moments = state.word_sums[:, : len(state.alpha)], factorised.moments(shards, len(state.alpha))
-        return Fitted(counts, Priors(state.alpha, state.eta), state.bound, summary, moments)
+        counts = state.word_sums[:, : len(state.alpha)]
+        return Fitted(counts, Priors(state.alpha, state.eta), state.bound, summary)
 
 
 def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[WordSums, Passed]:

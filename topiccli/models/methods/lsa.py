@@ -18,4 +18,4 @@ def decompose(counts: Counts, axes: int, seed: int) -> Fitted:
     # An axis has no sign of its own; its strongest term is made positive.
     loadings *= np.sign(loadings[np.arange(axes), np.abs(loadings).argmax(axis=1)])[:, None]
     summary = f"they hold {(values**2).sum() / (matrix.data**2).sum():.1%} of the sum of squares"
-    return Fitted(loadings.T * np.maximum(values, 1e-9), Priors(np.zeros(axes)), 0, summary, np.eye(axes + 1))
+    return Fitted(loadings.T * np.maximum(values, 1e-9), Priors(np.zeros(axes)), 0, summary)

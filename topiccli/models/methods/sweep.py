@@ -10,7 +10,7 @@ from topiccli.models.data import Counts
 from topiccli.models.kernels import gibbs
 from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros, thread_count
 from topiccli.models.kernels.counting import Histogram, count_pairs, histogram
-from topiccli.models.loop.method import Problem, share_moments
+from topiccli.models.loop.method import Problem
 from topiccli.models.loop.shards import CACHE, STATE, WordSums, as_lanes
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.grid import lay_out, schedule
@@ -56,10 +56,6 @@ def document_topic(topics: int, shard: Arrays) -> Floats:
     if CACHE not in shard:
         shard[CACHE] = count_pairs(shard["documents"], shard[STATE], len(shard["lengths"]) + 1, topics)
     return shard[CACHE]
-
-
-def moments(topics: int, shard: Arrays) -> tuple[WordSums, Vector]:
-    return share_moments(document_topic(topics, shard)[:-1], topics)
 
 
 def sweep_shard(sweep: Sweep, shard: Arrays) -> tuple[WordSums, Swept]:
