@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -53,9 +54,9 @@ def test_a_kill_at_any_moment(name, writers, made):
     run(*command)
     new = contents(name)
     for delay in (0, 0.003, 0.03, 0.3):
-        old, before = place_old(name, made), leftovers()
+        old = place_old(name, made)
         process = spawn(*command)
-        wait_for(lambda: set(leftovers()) - set(before) or process.poll() is not None)  # noqa: B023
+        wait_for(lambda: any(Path().glob(f".*.{process.pid}.*")) or process.poll() is not None)  # noqa: B023
         time.sleep(delay)
         process.kill()
         process.communicate()
@@ -66,9 +67,17 @@ def test_a_kill_at_any_moment(name, writers, made):
     assert contents(name) == new and leftovers() == []
 
 
-def test_a_kill_between_the_two_renames_of_a_folder(made):
-    shutil.copytree(made("corpus"), ".corpus.old")
-    assert run("terms", "corpus").rows and contents("corpus") == contents(made("corpus"))
+@pytest.mark.parametrize("next_command", [["terms", "corpus"], ["tokenize", "missing.txt", "-o", "corpus"]])
+def test_a_kill_between_the_two_renames_of_a_folder(next_command, made):
+    old = place_old("corpus", made)
+    dying = (
+        "import os, pathlib, topiccli.cli.main as cli; rename = pathlib.Path.rename;"
+        "pathlib.Path.rename = lambda path, to: (rename(path, to), os._exit(9)); cli.main()"
+    )
+    assert subprocess.run([sys.executable, "-c", dying, "tokenize", NEW, "-q", "-o", "corpus"]).returncode == 9
+    assert not Path("corpus").exists()
+    run(*next_command, status=0 if next_command[0] == "terms" else 1)
+    assert contents("corpus") == old
 
 
 @posix

@@ -5,10 +5,10 @@ import click
 
 from topiccli.cli import options
 from topiccli.cli.options import fitting
-from topiccli.cli.options.outputs import check_file_output
 from topiccli.cli.options.stacking import Kinds
-from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Commas
+from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Commas, WritePath
 from topiccli.models.options import FitOptions
+from topiccli.output.claims import Kind
 
 if TYPE_CHECKING:
     from topiccli.analysis.table import Table
@@ -27,9 +27,7 @@ _common = options.stacked(
     click.option(
         "--seeds", metavar="N", type=COUNT, default=2, show_default=True, help="Fits of each K; stability needs two."
     ),
-    click.option(
-        "--chart", metavar="FILE.html", type=click.Path(path_type=Path), help="Also draw the scores as a page."
-    ),
+    click.option("--chart", metavar="FILE.html", type=WritePath(Kind.PAGE), help="Also draw the scores as a page."),
     options.gives_table,
     fitting.iterations,
     fitting.counting,
@@ -79,8 +77,6 @@ def _choose(
     from topiccli.output.page import choose_k_page, write_page
     from topiccli.runtime.progress import note
 
-    if chart:
-        check_file_output(chart, [".html"])
     choice = choose(inputs.corpus(chosen), FitOptions(topics=0, **values), list(set(grid)), seeds, inputs.local.jobs)
     note(choice.reason)
     if chart:

@@ -5,10 +5,10 @@ import click
 
 from topiccli.cli import options
 from topiccli.cli.options import fitting
-from topiccli.cli.options.outputs import check_file_output, check_table_output
 from topiccli.cli.options.stacking import Kinds
-from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Number, ReadPath
+from topiccli.cli.options.types import COUNT, TOPIC_COUNT, Number, ReadPath, WritePath
 from topiccli.models.options import HDP_TOPICS, SHARD_TOKENS, FitOptions
+from topiccli.output.claims import Kind
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
@@ -32,7 +32,7 @@ _iterative = options.stacked(
     click.option(
         "--log",
         metavar="FILE",
-        type=click.Path(path_type=Path),
+        type=WritePath(Kind.TABLE),
         help="A table of each iteration's likelihood, priors and seconds.",
     ),
     click.option("--resume", is_flag=True, help="Go on from the checkpoint of an interrupted fit."),
@@ -150,11 +150,9 @@ def _fit(
 ) -> None:
     from topiccli.analysis.table import Table
     from topiccli.analysis.topics import topic_table
-    from topiccli.output.writers import write_table
+    from topiccli.output.writers import write_summary, write_table
     from topiccli.terms.lists import read_groups
 
-    check_file_output(output, [".npz"])
-    check_table_output(log)
     seeds = read_groups(seed_words) if seed_words else ()
     corpus = inputs.corpus(chosen, beside=output)
     inputs.local.close()  # the fit needs their memory more
@@ -170,4 +168,4 @@ def _fit(
         write_table(Table(columns, ([row.get(name) for name in columns] for row in run.log)), log)
     if run.checkpoint:
         run.checkpoint.remove()
-    write_table(topic_table(model), None)
+    write_summary(topic_table(model), output, log)

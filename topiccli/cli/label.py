@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.options.outputs import check_file_output
 from topiccli.cli.options.types import ReadPath
 
 if TYPE_CHECKING:
@@ -27,9 +26,8 @@ def command(model: "Model", names: str, output: Path) -> None:
     """
     from topiccli.analysis.topics import topic_table
     from topiccli.models.labels import with_labels
-    from topiccli.output.writers import write_table
+    from topiccli.output.writers import write_summary
 
-    check_file_output(output, [".npz"])
     model = with_labels(model, names)
     model.save(output)
-    write_table(topic_table(model), None)
+    write_summary(topic_table(model), output)

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import signal
 import sys
 from importlib import import_module
@@ -12,6 +11,7 @@ import click
 from topiccli import __version__
 from topiccli.errors import InputError
 from topiccli.output.messages import say
+from topiccli.output.standard_streams import prepare_standard_streams
 from topiccli.runtime.processes import collect_rarely
 
 SECTIONS = {
@@ -39,8 +39,6 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
-        except BrokenPipeError:  # click would make it a failure, and `| head` is none
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
             _fail("Interrupted.", 130)
         except InputError as error:
@@ -79,8 +77,6 @@ def topiccli() -> None:
 def main() -> None:
     collect_rarely()
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that scratch files are removed
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace", **({} if stream.isatty() else {"encoding": "utf-8"}))
+    prepare_standard_streams()
     atexit.register(gc.freeze)  # or Python spends a tenth of a second collecting numba's objects as it ends
-    topiccli(prog_name="topiccli")
+    topiccli(prog_name="topiccli", windows_expand_args=False)  # click would expand --exclude's patterns too

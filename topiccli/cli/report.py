@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.options.outputs import check_file_output
+from topiccli.output.claims import Kind
 
 if TYPE_CHECKING:
     from topiccli.corpus.inputs import Inputs
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @options.command("report")
-@options.output("REPORT.html", "The report.")
+@options.output("REPORT.html", "The report.", Kind.PAGE)
 @click.option("--title", default="Topics", show_default=True, help="Its heading.")
 @click.option(
     "--by",
@@ -36,6 +36,5 @@ def command(
     from topiccli.output.page import report_page, write_page
     from topiccli.runtime.progress import note
 
-    check_file_output(output, [".html", ".htm"])
     write_page(report_page(report_data(model, inputs, by, period, title)), output)
     note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import click
 
 from topiccli.cli import options
-from topiccli.cli.options.outputs import check_file_output
 from topiccli.cli.options.types import SHARE
 from topiccli.errors import NoDocuments
 
@@ -33,11 +32,10 @@ def command(model: "Model", inputs: "Inputs", decay: float, allow_empty: bool, o
     """
     from topiccli.analysis.movement import movement_table
     from topiccli.models.updating import update
-    from topiccli.output.writers import write_table
+    from topiccli.output.writers import write_summary
 
-    check_file_output(output, [".npz"])
     updated = model
     with suppress(NoDocuments) if allow_empty else nullcontext():
         updated = update(model, inputs, decay)
     updated.save(output)
-    write_table(movement_table(model, updated), None)
+    write_summary(movement_table(model, updated), output)

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 
 from topiccli.corpus.building import build_corpus, in_shards, note_unmatched
 from topiccli.corpus.metadata import Metadata
-from topiccli.corpus.store import Corpus, checked, is_corpus
+from topiccli.corpus.store import Corpus, checked
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.errors import InputError
 from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
-from topiccli.runtime.files import scratch_folder
+from topiccli.runtime.corpus_folder import is_corpus
+from topiccli.runtime.files import restore_folder, scratch_folder
 from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import note, task
 from topiccli.sources.document import Document, ReadOptions
@@ -129,6 +130,8 @@ class Inputs:
 
     @cached_property
     def _corpora(self) -> list[Corpus]:
+        for path in self.paths:
+            restore_folder(Path(path))
         return [Corpus.open(Path(path)) for path in self.paths if is_corpus(Path(path))]
 
     @property

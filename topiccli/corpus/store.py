@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.vocabulary import Vocabulary
 from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
-from topiccli.runtime.files import restore_folder
+from topiccli.runtime.corpus_folder import MANIFEST, shard_path
 from topiccli.runtime.tsv import Cell, beside, tsv_line
 from topiccli.sources.document import Document
 from topiccli.terms.rules import TermRules
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 FORMAT_VERSION = 1
-MANIFEST = "corpus.json"
-ENTRIES = {MANIFEST, "index.npz", "words.json", "vocabulary.tsv", "documents.tsv", "text", "words", "counts"}
 VOCABULARY_COLUMNS = ["term", "pos", "count", "documents", "spellings"]
 
 
@@ -38,7 +36,7 @@ class Shard:
     number: int
 
     def path(self, part: str) -> Path:
-        return self.folder / part / f"{self.number:06}.{'json' if part == 'text' else 'npz'}"
+        return shard_path(self.folder, part, self.number)
 
     def documents(self) -> list[Document]:
         with checked(self.path("text")):
@@ -167,11 +165,6 @@ class Corpus:
             rules = TermRules.load(manifest["term_rules"], arrays)
             vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
             return cls(folder.absolute(), rules, vocabulary, counts, documents, sizes, arrays["hashes"], columns)
-
-
-def is_corpus(path: Path) -> bool:
-    restore_folder(path)
-    return (path / MANIFEST).is_file() and (path / "vocabulary.tsv").is_file()
 
 
 def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:

@@ -1,49 +1,54 @@
 """Tables to files and to standard output."""
 
 import csv
-import errno
 import io
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
 from topiccli.analysis.table import Table
 from topiccli.runtime.files import whole_file
+from topiccli.runtime.streams import is_standard_output, write_standard_output
 from topiccli.runtime.tsv import Cell, cell_text, rounded, tsv_line
 
-BLOCK_ROWS = 256  # one write each, even where PYTHONUNBUFFERED is set
+BLOCK_ROWS = 256  # one write each
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?|[-－]")
 
 
 def write_table(table: Table, path: Path | None) -> None:
+    """A pipe or a device whose name tells no format gets TSV."""
     if path:
         with whole_file(path) as file:
-            WRITERS[path.suffix.lower()](table, file)
+            WRITERS.get(path.suffix.lower(), _write_tsv)(table, file)
     elif sys.stdout.isatty():
         from topiccli.output.terminal import show
 
         show(table)
     else:
-        try:
-            _write_tsv(table, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-        except OSError as error:
-            if error.errno == errno.EINVAL and not error.filename:  # how Windows reports a closed pipe
-                raise BrokenPipeError from error
-            raise
+        write_standard_output(_tsv_blocks(table))
+
+
+def write_summary(table: Table, *outputs: Path | None) -> None:
+    """To standard output, unless one of the command's outputs went there."""
+    if not any(is_standard_output(output) for output in outputs if output):
+        write_table(table, None)
 
 
 def _write_tsv(table: Table, file: IO[bytes]) -> None:
+    file.writelines(_tsv_blocks(table))
+
+
+def _tsv_blocks(table: Table) -> Iterator[bytes]:
     lines = map(tsv_line, table.rows)
     header = tsv_line(table.columns)  # it waits for the first rows, so that bad input leaves no output
     while block := header + b"".join(islice(lines, BLOCK_ROWS)):
-        file.write(block)
+        yield block
         header = b""
 
 

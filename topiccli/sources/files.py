@@ -1,18 +1,36 @@
 """Finds the files that INPUT names, and gives each its id."""
 
+import glob
 import os
+import re
 import shutil
 import sys
 import tempfile
+import unicodedata
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
 from typing import IO, NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.runtime.corpus_folder import is_corpus
+from topiccli.sources.clutter import holds_no_text, is_clutter
+from topiccli.sources.remarks import Remarks
+
+HIDDEN = "Hidden files or folders that may hold documents were not read: {count}, such as {place}. Name them as INPUT."
+CORPORA = "Corpora inside a folder were not read: {count}, such as {place}. To read one, name it as INPUT."
+OTHER_KINDS = (
+    "Files of kinds that topiccli cannot read were passed over: {count}, such as {place}. "
+    "Convert them, or leave them out with --exclude."
+)
+REACHED_AGAIN = "Folders that links lead to twice were read once only: {count}, such as {place}."
+
+# macOS leaves these as they are. NFC would turn a name's 神 (U+FA19) into another character.
+_DECOMPOSABLE = re.compile("[^\u2000-\u2fff\uf900-\ufaff\U0002f800-\U0002faff]+")
 
 
 class Source(NamedTuple):
@@ -59,10 +77,12 @@ class Finder:
     def __init__(self, extensions: Container[str], exclude: Sequence[str], skip_unreadable: bool) -> None:
         self.extensions = extensions
         self.exclude = [
-            glob.replace(os.sep, "/").removeprefix("./").removeprefix("**/").rstrip("/") for glob in exclude
+            _composed(pattern.replace(os.sep, "/")).removeprefix("./").removeprefix("**/").rstrip("/")
+            for pattern in exclude
         ]
         self.skip_unreadable = skip_unreadable
-        self.other_kinds: Counter[str] = Counter()
+        self.other_kinds: Counter[str] = Counter()  # images and their like too
+        self.remarks = Remarks()  # only of what could be documents
         self.excluded = 0
         self.unreadable: list[str] = []
         self._has_folders = False
@@ -74,10 +94,10 @@ class Finder:
         for given in inputs:
             if given in folders:
                 place = Path(given).resolve()
-                sources += self._walk(given, _printable(place.name) if len(folders) > 1 else "", {place})
+                sources += self._walk(given, _composed(place.name) if len(folders) > 1 else "", {place})
             elif given == "-":
                 sources.append(Source("-", "-"))
-            elif not self._excludes(Path(given).as_posix()):
+            elif not self._excludes(_composed(Path(given).as_posix())):
                 sources.append(_named_file(given))
         if len(inputs) > 1:
             sources = _without_repeats(sources)
@@ -92,32 +112,59 @@ class Finder:
     def _walk(self, path: str, folder: str, visited: set[Path]) -> Iterator[Source]:
         try:
             with os.scandir(path) as listing:
-                entries = sorted((_printable(entry.name), entry.path, entry) for entry in listing)
+                entries = sorted((_composed(entry.name), entry.path, entry) for entry in listing)
         except OSError as error:
             self.fail(_unreachable(path, error))
             return
         for name, _, entry in entries:
             relative = f"{folder}/{name}" if folder else name
-            if name.startswith((".", "~$")) or name == "__MACOSX" or self._excludes(relative):
+            if is_clutter(name) or self._excludes(relative):
                 continue
             try:
-                if entry.is_dir():
-                    place = Path(entry.path).resolve()
-                    if place not in visited and not (place / "corpus.json").exists():
-                        visited.add(place)  # links can make a loop
-                        yield from self._walk(entry.path, relative, visited)
+                if name.startswith("."):
+                    if self._may_hold_documents(entry):
+                        self.remarks.add(HIDDEN, _printable(entry.path))
+                elif entry.is_dir():
+                    yield from self._enter(entry.path, relative, visited)
                 elif _extension(name) in self.extensions and S_ISREG(entry.stat().st_mode):
                     yield Source(entry.path, relative, folder, entry.stat().st_size, is_named=False)
                 else:
                     self.other_kinds[_extension(name) or "no extension"] += 1
+                    if not holds_no_text(name):
+                        self.remarks.add(OTHER_KINDS, _printable(entry.path))
             except OSError as error:
                 self.fail(_unreachable(entry.path, error))
 
+    def _enter(self, path: str, folder: str, visited: set[Path]) -> Iterator[Source]:
+        place = Path(path).resolve()
+        if place in visited:  # links can make a loop
+            self.remarks.add(REACHED_AGAIN, _printable(path))
+        elif is_corpus(place):
+            self.remarks.add(CORPORA, _printable(path))
+        else:
+            visited.add(place)
+            yield from self._walk(path, folder, visited)
+
+    def _may_hold_documents(self, entry: os.DirEntry[str]) -> bool:
+        """Whether it is a file of a kind that is read, or a folder with one inside."""
+        inside = (name for _, _, names in os.walk(entry.path) for name in names)
+        return any(_extension(name) in self.extensions for name in chain([entry.name], inside))
+
     def _excludes(self, path: str) -> bool:
         """Whether a pattern matches the path or any of its endings, such as the bare name."""
-        found = any(fnmatchcase(f"/{path}", f"*/{glob}") for glob in self.exclude)
+        found = any(fnmatchcase(f"/{path}", f"*/{pattern}") for pattern in self.exclude)
         self.excluded += found
         return found
+
+
+def expand_patterns(inputs: Sequence[str]) -> tuple[str, ...]:
+    """Expand * and ?, which Windows' shells leave to the program. What exists or matches nothing stays as it is."""
+    paths = []
+    for given in inputs:
+        is_pattern = ("*" in given or "?" in given) and not os.path.lexists(given)
+        matches = sorted(glob.glob(given, recursive=True)) if is_pattern else []  # noqa: PTH207 (it may be absolute)
+        paths += matches or [given]
+    return tuple(paths)
 
 
 def _named_file(given: str) -> Source:
@@ -126,7 +173,7 @@ def _named_file(given: str) -> Source:
         size = path.stat().st_size
     except OSError as error:
         raise _unreachable(given, error) from None
-    return Source(given, _printable(path.name), size=size if path.is_file() else None)
+    return Source(given, _composed(path.name), size=size if path.is_file() else None)
 
 
 def _without_repeats(sources: list[Source]) -> list[Source]:
@@ -137,12 +184,14 @@ def _without_repeats(sources: list[Source]) -> list[Source]:
 
 
 def _with_unique_ids(sources: list[Source]) -> list[Source]:
-    """Files that would share an id go by their whole paths."""
-    uses = Counter(source.id for source in sources)
-    return [
-        source if uses[source.id] == 1 else source._replace(id=_printable(Path(source.path).as_posix()))
-        for source in sources
-    ]
+    """Files that would share an id go by their whole paths, and if even those read the same, by their own spelling."""
+    for spelled in (_composed, _printable):
+        uses = Counter(source.id for source in sources)
+        sources = [
+            source if uses[source.id] == 1 else source._replace(id=spelled(Path(source.path).as_posix()))
+            for source in sources
+        ]
+    return sources
 
 
 @contextmanager
@@ -160,6 +209,11 @@ def _extension(path: str) -> str:
 def _printable(path: str) -> str:
     r"""The same in any locale, with bytes that are not UTF-8 written as \x83."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def _composed(path: str) -> str:
+    """One spelling of a name such as データ, in which macOS may store the mark apart from テ."""
+    return _DECOMPOSABLE.sub(lambda run: unicodedata.normalize("NFC", run[0]), _printable(path))
 
 
 def _unreachable(path: str, error: OSError) -> InputError:

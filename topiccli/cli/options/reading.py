@@ -9,6 +9,7 @@ import click
 from topiccli.cli.options.stacking import Decorator, gathering, section, stacked
 from topiccli.cli.options.types import Commas, Number, ReadPath
 from topiccli.sources.document import ReadOptions
+from topiccli.sources.files import expand_patterns
 
 _option = section("Reading INPUT")
 
@@ -46,7 +47,12 @@ def takes_input(required: bool = True) -> Decorator:
     """Gives the command `inputs`."""
     return stacked(
         click.argument(
-            "paths", metavar="INPUT..." if required else "[INPUT...]", nargs=-1, required=required, type=ReadPath()
+            "paths",
+            metavar="INPUT..." if required else "[INPUT...]",
+            nargs=-1,
+            required=required,
+            type=ReadPath(),
+            callback=lambda ctx, param, paths: expand_patterns(paths),
         ),
         _option(
             "--split",

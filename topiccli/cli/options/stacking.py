@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from topiccli.cli.options.outputs import claim_outputs
+
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
@@ -52,7 +54,11 @@ def help_sections(command: click.Command, context: click.Context) -> dict[str, l
     return sections
 
 
-class Sectioned(click.Command):
+class _Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        with claim_outputs(ctx):
+            return super().invoke(ctx)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, records in help_sections(self, ctx).items():
             with formatter.section(title):
@@ -71,4 +77,4 @@ class Kinds(click.Group):
 
 
 def command(name: str) -> Callable[[Command], click.Command]:
-    return click.command(name, cls=Sectioned)
+    return click.command(name, cls=_Command)

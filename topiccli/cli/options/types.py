@@ -1,19 +1,50 @@
 """Kinds of option value."""
 
 import math
+import os
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
 
+from topiccli.errors import InputError
 from topiccli.limits import TOPICS
+from topiccli.output.claims import Kind, Output, check_suffix
 
 
-class ReadPath(click.Path):
+class _UserPath(click.Path):
+    """It expands ~, which Windows' shells leave to the program."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (keeps the rest as typed)
+
+
+class ReadPath(_UserPath):
     """A path that the command reads, and so must not overwrite. A missing one is bad input, not wrong usage."""
 
     def __init__(self, is_model: bool = False) -> None:
         super().__init__(readable=False, allow_dash=not is_model)
         self.is_model = is_model
+
+
+class WritePath(_UserPath):
+    """A path that the command writes, and so claims before its work. The kind may depend on the path."""
+
+    def __init__(self, kind: Kind | Callable[[Path], Kind]) -> None:
+        super().__init__(readable=False, path_type=Path)
+        self._kind = kind
+
+    def output(self, path: Path) -> Output:
+        return Output(path, self._kind if isinstance(self._kind, Kind) else self._kind(path))
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = super().convert(value, param, ctx)
+        try:
+            check_suffix(self.output(path))
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+        return path
 
 
 class Number(click.ParamType):  # type: ignore[type-arg,unused-ignore]

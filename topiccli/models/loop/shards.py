@@ -62,7 +62,7 @@ class Host:
                 shard = prepare(piece.counts(), piece.number) | {"number": np.array([piece.number])}
             if checkpoint:
                 with checked(checkpoint):
-                    saved = read_arrays(checkpoint / f"{piece.number}.npz")[STATE]
+                    saved = read_arrays(state_path(checkpoint, piece.number))[STATE]
                     require(saved.shape == shard[STATE].shape, "a shard has the wrong shape")
                     require(saved.dtype.kind == "f" or saved.max(initial=0) < shard["topics"], "an unknown topic")
                     np.copyto(shard[STATE], saved, casting="no")
@@ -88,7 +88,7 @@ class Host:
 
     def save(self, checkpoint: Path) -> None:
         for piece in self._pieces:
-            np.savez(checkpoint / f"{piece.number}.npz", state=self._open(piece)[STATE])
+            np.savez(state_path(checkpoint, piece.number), state=self._open(piece)[STATE])
 
     def first_alone(self) -> "Host":
         return Host(self._pieces[:1], self.jobs)
@@ -98,6 +98,10 @@ class Host:
             return self._resident
         files = self._folder.glob(f"{piece.number}.*.npy")
         return {file.suffixes[0][1:]: np.asarray(np.load(file, mmap_mode="r+")) for file in files}
+
+
+def state_path(checkpoint: Path, shard: int) -> Path:
+    return checkpoint / f"{shard}.npz"
 
 
 def checked(checkpoint: Path) -> AbstractContextManager[None]:

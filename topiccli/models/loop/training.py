@@ -17,8 +17,9 @@ from topiccli.models.loop.shards import Host, Shards, checked
 from topiccli.models.model import Priors
 from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster, WorkerLost
+from topiccli.runtime.destinations import is_stream
 from topiccli.runtime.files import scratch_folder
-from topiccli.runtime.progress import note, task
+from topiccli.runtime.progress import note, task, warn
 
 
 @dataclass
@@ -39,7 +40,7 @@ def train(
     make: Callable[[Problem], Method], problem: Problem, pieces: list[Piece], restarts: int, run: Run, identity: str
 ) -> Fitted:
     use_threads(run.jobs)
-    if run.output:
+    if run.output and not is_stream(run.output):
         folder = run.output.with_name(f"{run.output.name}.checkpoint")
         run.checkpoint = Checkpoint(folder, identity, run.checkpoint_seconds, run.resume)
         if run.resume and not folder.exists():
@@ -115,12 +116,16 @@ class _Loop:
                 priors = Priors(saved["best_alpha"], eta, beta)
                 self._best = Fitted(saved["best_counts"], priors, score, summary)
         note(f"Resumed after iteration {method.progress()[0]:,}.")
+        if self._run.is_logged and not self._run.log:
+            warn("The interrupted fit kept no log, so this log counts its iterations from the checkpoint.")
 
     def _log(self, method: Method, rows: list[LogRow]) -> None:
         log, restart = self._run.log, method.problem.restart + 1
         for row in rows if self._run.is_logged else ():
             iteration = 1 + (log[-1]["iteration"] if log and log[-1]["restart"] == restart else 0)
-            log.append({"iteration": iteration, **row, "seconds": row["seconds"] - self._started, "restart": restart})
+            measures = {name: float(value) for name, value in row.items()}
+            measures["seconds"] -= self._started
+            log.append({"iteration": iteration, **measures, "restart": restart})
 
     def _values(self, restart: int, method: Method) -> dict[str, Any]:
         values = {f"state.{name}": value for name, value in vars(method.state).items()}
