@@ -50,9 +50,19 @@ def as_pdf(text: str) -> bytes:
     """Wrapped and paged, in a standard Japanese font that need not be embedded."""
     lines = re.findall(f".{{1,{PDF_LINE_CHARACTERS}}}", text)
     pages = [lines[at : at + PDF_PAGE_LINES] for at in range(0, len(lines) or 1, PDF_PAGE_LINES)]
+    return pdf_of(["".join(pdf_text(line, 50, 800 - 15 * row) for row, line in enumerate(page)) for page in pages])
+
+
+def pdf_text(text: str, x: float, y: float, size: float = 12, writing: str = "H") -> str:
+    """The commands that draw a text, in horizontal (H) or vertical (V) writing."""
+    return f"BT /{writing} {size} Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET "
+
+
+def pdf_of(streams: list[str]) -> bytes:
+    """A page for each string of drawing commands."""
     data = b"%PDF-1.4\n"
     offsets = []
-    for number, body in enumerate(_pdf_objects(pages), 1):
+    for number, body in enumerate(_pdf_objects(streams), 1):
         offsets.append(f"{len(data):010} 00000 n \n")
         data += f"{number} 0 obj\n{body}\nendobj\n".encode()
     size = len(offsets) + 1
@@ -60,19 +70,19 @@ def as_pdf(text: str) -> bytes:
     return data + f"{index}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(data)}\n%%EOF\n".encode()
 
 
-def _pdf_objects(pages: list[list[str]]) -> Iterator[str]:
+def _pdf_objects(streams: list[str]) -> Iterator[str]:
     yield "<</Type/Catalog/Pages 2 0 R>>"
-    yield f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{4 + 2 * n} 0 R' for n in range(len(pages)))}]>>"
-    yield (
-        "<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/UniJIS-UCS2-H/DescendantFonts[<</Type/Font"
-        "/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>"
-        "/FontDescriptor<</Type/FontDescriptor/FontName/HeiseiMin-W3/Flags 6/FontBBox[0 -200 1000 900]>>>>]>>"
-    )
-    for number, lines in enumerate(pages):
-        resources = "/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
-        yield f"<</Type/Page/Parent 2 0 R{resources}/Contents {5 + 2 * number} 0 R>>"
-        shown = "".join(f"<{line.encode('utf-16-be').hex()}> Tj T* " for line in lines)
-        stream = f"BT /F 12 Tf 15 TL 50 800 Td {shown}ET"
+    yield f"<</Type/Pages/Count {len(streams)}/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(streams)))}]>>"
+    for writing in "HV":
+        yield (
+            f"<</Type/Font/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/UniJIS-UCS2-{writing}/DescendantFonts[<<"
+            "/Type/Font/Subtype/CIDFontType0/BaseFont/HeiseiMin-W3"
+            "/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>"
+            "/FontDescriptor<</Type/FontDescriptor/FontName/HeiseiMin-W3/Flags 6/FontBBox[0 -200 1000 900]>>>>]>>"
+        )
+    for number, stream in enumerate(streams):
+        resources = "/MediaBox[0 0 595 842]/Resources<</Font<</H 3 0 R/V 4 0 R>>>>"
+        yield f"<</Type/Page/Parent 2 0 R{resources}/Contents {6 + 2 * number} 0 R>>"
         yield f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream"
 
 

@@ -10,6 +10,7 @@ from topiccli.sources.decoding import check_size, decode_lines
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.formats import PROSE, plain
+from topiccli.sources.formats.aozora import work_lines
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.splitting import pieces, split_documents
 from topiccli.sources.wrapping import unwrap
@@ -26,7 +27,7 @@ def read_article(file: IO[bytes], source: Source, options: ReadOptions, remarks:
         reader = plain.read
     unit = options.split or ("line" if options.separator else "file")
     if reader is plain.read and unit == "line":
-        lines = decode_lines(file, source.name, options.encoding)
+        lines = work_lines(decode_lines(file, source.name, options.encoding))
         title, header = _header(options.header_lines, islice(lines, len(options.header_lines)))
         return pieces(Document(source.id, "", source.metadata | header, is_cell=True), chain([title], lines))
 

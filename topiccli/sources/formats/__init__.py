@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import IO
 
 from topiccli.sources.document import ReadOptions
-from topiccli.sources.formats import html, markdown, pdf, plain, word
+from topiccli.sources.formats import html, markdown, pdf, plain, subtitles, word
 from topiccli.sources.formats.common import Article
 
 PROSE: dict[str, Callable[[IO[bytes], str, ReadOptions], Article]] = {
@@ -17,4 +17,6 @@ PROSE: dict[str, Callable[[IO[bytes], str, ReadOptions], Article]] = {
     ".xhtml": html.read,
     ".docx": word.read,
     ".pdf": pdf.read,
+    ".srt": subtitles.read,
+    ".vtt": subtitles.read,
 }

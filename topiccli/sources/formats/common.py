@@ -1,5 +1,6 @@
 """What the readers share."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from typing import IO, NamedTuple
 from topiccli import limits
 from topiccli.errors import InputError
 from topiccli.sources.remarks import Remark
+
+_SENTENCE_END = re.compile(r"[。｡！？]|(?<!\d)．|[.!?][\"'”)）」]*\s*$")
 
 
 class Article(NamedTuple):
@@ -39,3 +42,12 @@ def check_office_file(file: IO[bytes], name: str) -> None:
 def without_surrogates(text: str) -> str:
     r"""An escape such as \ud83d can spell half a character, which cannot be written out again."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def has_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text) is not None
+
+
+def counted(message: str, times: int) -> tuple[Remark, ...]:
+    """An article's remarks on one thing, which are none if it never happened."""
+    return (Remark(message, times),) if times else ()

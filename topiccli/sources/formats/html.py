@@ -1,43 +1,68 @@
-"""Saved web pages: the article, without menus or ruby."""
+"""Saved web pages: all their text, but for menus and ruby."""
 
 import re
-import warnings
+from itertools import groupby
 from typing import IO
 
 from topiccli.sources.decoding import decode
 from topiccli.sources.document import ReadOptions
-from topiccli.sources.formats.common import Article, parsing
+from topiccli.sources.formats.aozora import COLOPHON_SELECTOR
+from topiccli.sources.formats.common import Article, counted, has_sentence, parsing
+from topiccli.sources.formats.html_lines import Line, lines_of, parse
 
-_NOT_ARTICLE = "//rt | //rp | //nav | //script | //style"
-_POSTS = "//*[article[2]]/article | //*[count(*/article) > 1]/*/article"
-_INLINE = ("ruby", "rb", "b", "i", "u", "em", "strong", "mark", "font")  # on a short page they would break the line
-_WRAPPED = re.compile(r"(?<=[、-ヿ一-鿿！-ﾟ])[ \t]*+\n\s*+(?=[、-ヿ一-鿿！-ﾟ])")  # a parser would make it a space
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+LINKS_LEFT_OUT = (
+    "Lines of web pages that are only lists of links were taken for menus and left out: {count}, first in {place}. "
+    "To keep them, save the pages as text."
+)
+
+_CLAUSE = re.compile("、|[ぁ-ゖ]$")  # of prose that has no full stop
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
-    with warnings.catch_warnings(action="ignore"):  # of what it would lack for downloading
-        import trafilatura
-
-    source = _WRAPPED.sub("", _CONTROLS.sub("", decode(file, name, options.encoding)))
-    if "<html" not in source[:4096].lower():
-        source = f"<html><body>{source}</body></html>"
+    source = decode(file, name, options.encoding)
     with parsing(name, "a web page"):
-        page = trafilatura.load_html(source)
-        if page is None:
-            raise ValueError
-        title = " ".join((page.findtext(".//title") or "").split())
-        for element in page.xpath(_NOT_ARTICLE):
-            element.drop_tree()
-        for element in list(page.iter(*_INLINE)):
-            element.drop_tag()
-        for post in page.xpath(_POSTS):  # made plain, or the first would be taken for the whole page
-            for element in post.iter("article", "section", "div"):
-                element.tag = "div"
-                element.attrib.clear()
-        for element in page.iter("body", "main"):  # their text before any tag would be passed over
-            element.insert(0, opening := element.makeelement("br"))
-            opening.tail, element.text = element.text, None
-        # A stray footer is dropped later as boilerplate, but a lost paragraph stays lost.
-        text = trafilatura.extract(page, include_comments=False, favor_recall=True)
-    return Article(text or "", {"title": title} if title else {})
+        page = parse(source)
+        title_element = page.css_first("title:not(svg title)")
+        title = " ".join(title_element.text().split()) if title_element else ""
+        if page.css_first(".main_text ~ .notation_notes, .main_text ~ .bibliographical_information"):
+            for element in page.css(COLOPHON_SELECTOR):
+                element.decompose()
+        lines = lines_of(page)
+    # A page that is all menu, such as a list of headlines, was saved for that.
+    lines = _without_navigation(lines) or lines
+    kept, guessed = _without_link_lists(lines)
+    text = "\n".join(line.text for line in kept or lines)
+    return Article(text, {"title": title} if title else {}, remarks=counted(LINKS_LEFT_OUT, guessed if kept else 0))
+
+
+def _without_navigation(lines: list[Line]) -> list[Line]:
+    """Without what the page marks as navigation, unless prose inside it belies the mark."""
+    belied = {
+        line.context.navigation
+        for line in lines
+        if line.has_own_words and (line.context.is_paragraph or has_sentence(line.text) or _CLAUSE.search(line.text))
+    }
+    return [
+        line
+        for line in lines
+        if line.context.navigation is None or line.context.navigation in belied or has_sentence(line.text)
+    ]
+
+
+def _without_link_lists(lines: list[Line]) -> tuple[list[Line], int]:
+    """Without links that follow one another with no other word, and how many such lines were in the page's body."""
+    kept: list[Line] = []
+    guessed = 0
+    for is_links, group in groupby(lines, _is_only_links):
+        run = list(group)
+        if is_links and len({link for line in run for link in line.links}) > 1:
+            guessed += sum(not line.context.is_margin for line in run)
+        else:
+            kept.extend(run)
+    return kept, guessed
+
+
+def _is_only_links(line: Line) -> bool:
+    context = line.context
+    is_body_text = (context.is_heading or context.is_paragraph) and not context.is_listed
+    return not (line.has_own_words or is_body_text or has_sentence(line.text))

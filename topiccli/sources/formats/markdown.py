@@ -3,50 +3,72 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from html import unescape
 from typing import IO, TYPE_CHECKING
 
-from topiccli.errors import InputError
 from topiccli.sources.decoding import decode
 from topiccli.sources.document import ReadOptions
-from topiccli.sources.formats.common import Article, parsing, without_surrogates
+from topiccli.sources.formats.common import Article, counted, has_sentence, parsing, without_surrogates
+from topiccli.sources.formats.html_lines import lines_of, parse
 from topiccli.sources.wrapping import unwrap
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
 INLINE_CHARACTERS = 10_000  # the parser is quadratic in a paragraph's length, so long ones go in parts
+DEEPEST_LEVEL = 60  # the parser recurses, so below this the marks of lists and quotations are plain text
+
+FRONT_MATTER_AS_TEXT = (
+    "Markdown files whose opening block is prose or is not valid YAML were read with that block as text: {count}, "
+    "first {place}. If it is front matter, name its fields in lower case and quote the values that hold a colon."
+)
+FENCED_PROSE = (
+    "Blocks of fenced code that hold Japanese sentences were left out: {count}, first in {place}. "
+    "To keep them, remove the fences."
+)
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=(?>(?:#.*\n|\n)*)[^\n:]+:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 # With no spaces in it, the speech or footnote in "[田中]: 賛成です。" would pass for a link's address.
 _NO_LINK = re.compile(r"\[(?=[^\[\]\n]{1,200}\]:\s{0,9}(?!https?:|[./#<])[!-~]{0,200}[^\0-\x7f])")
-_READING = re.compile(r"<(r[tp])>[^<]*</\1>")
+_READING = re.compile(r"<(r[tp])>[^<]*(?:</\1>|(?=</ruby>|<r[btp]>))")
+_LINE_BREAK = re.compile(r"<br\b", re.IGNORECASE)
+_TABLE_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-:| \t]+$", re.MULTILINE)
+_CELL_END = re.compile(r"(?<!\\)\||\n")
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
     text = decode(file, name, options.encoding)
-    metadata = {}
-    if front := _FRONT_MATTER.match(text):
-        metadata, text = _front_matter(front[1], name), text[front.end() :]
+    front = _FRONT_MATTER.match(text)
+    metadata = _front_matter(front[1]) if front else {}
+    if front and metadata:
+        text = text[front.end() :]
     if options.split != "line":
         *header, body = text.split("\n", len(options.header_lines))
         text = "\n".join([*header, unwrap(body)])  # now, while the markup still counts towards the margin
+    text = _NO_LINK.sub(r"\\[", _READING.sub("", _without_unclosed_comments(text)))
+    references: dict[str, object] = {}
     with parsing(name, "Markdown"):
-        blocks = map(str.strip, _blocks(_NO_LINK.sub(r"\\[", _READING.sub("", text))))
-        return Article("\n\n".join(filter(None, blocks)), metadata)
+        tokens = _block_parser().parse(text.removesuffix("\n") + "\n", references)
+        blocks = [block.strip() for token in tokens for block in _blocks(token, references)]
+    fenced_prose = sum(_is_code(token) and "。" in token.content for token in tokens)
+    remarks = counted(FRONT_MATTER_AS_TEXT, 1 if front and not metadata else 0) + counted(FENCED_PROSE, fenced_prose)
+    return Article("\n\n".join(filter(None, blocks)), metadata, remarks=remarks)
 
 
-def _front_matter(source: str, name: str) -> dict[str, str]:
+def _front_matter(source: str) -> dict[str, str]:
+    """The fields, or none if this is text between two rules."""
     import yaml
 
     try:
         fields = yaml.load(source, yaml.BaseLoader)  # builds strings, lists and dicts only, so 007 stays as typed
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
-        fields = None
+        return {}
     if not isinstance(fields, dict):
-        raise InputError(f"The front matter of {name} is not valid YAML. Put quotes around values that hold a colon.")
+        return {}
+    # "田中: 賛成です。" is valid YAML too, but only a program's field has a name like "description".
+    if any(map(has_sentence, source.split("\n"))) and not any(key.isascii() and key.islower() for key in fields):
+        return {}
     metadata = {}
     for key, value in fields.items():
         values = value if isinstance(value, list) else [value]
@@ -54,30 +76,57 @@ def _front_matter(source: str, name: str) -> dict[str, str]:
     return metadata
 
 
-def _blocks(text: str) -> Iterator[str]:
-    block_parser, inline_parser = _parsers()
-    references: dict[str, object] = {}
-    for token in block_parser.parse(text, references):
-        if token.type == "inline":
-            parts = (
-                token.content[at : at + INLINE_CHARACTERS] for at in range(0, len(token.content), INLINE_CHARACTERS)
-            )
-            yield "".join(_words(inline_parser.parseInline(part, references)[0]) for part in parts)
-        elif token.type == "html_block":
-            yield unescape(_MARKUP.sub("", token.content))
+def _without_unclosed_comments(text: str) -> str:
+    """One would hide the rest of the file."""
+    closed, end, rest = text.rpartition("-->")
+    return closed + end + rest.replace("<!--", "")
 
 
-def _words(inline: "Token") -> str:
-    return "".join(
-        "\n" if child.type.endswith("break") else child.content
-        for child in inline.children or []
-        if child.type not in ("image", "html_inline")
-    )
+def _is_code(token: "Token") -> bool:
+    """A fence that is never closed runs to the end of the file, and says nothing of what is in it."""
+    if token.type != "fence" or token.map is None:
+        return False
+    first_line, end_line = token.map
+    return end_line - first_line == token.content.count("\n") + 2
+
+
+def _blocks(token: "Token", references: dict[str, object]) -> Iterator[str]:
+    if token.type == "html_block":
+        yield "\n".join(line.text for line in lines_of(parse(token.content)))
+    elif token.type == "fence" and not _is_code(token):
+        yield token.content
+    elif token.type == "inline":
+        # The parser's own tables drop the cells that have no heading.
+        source, rules = _TABLE_RULE.subn("", token.content)
+        for cell in _CELL_END.split(source) if rules else [source]:
+            parts = (cell[at : at + INLINE_CHARACTERS] for at in range(0, len(cell), INLINE_CHARACTERS))
+            inlines = (_inline_parser().parseInline(part, references)[0] for part in parts)
+            yield "".join(_words(child) for inline in inlines for child in inline.children or [])
+
+
+def _words(token: "Token") -> str:
+    if token.type == "html_inline":
+        return "\n" if _LINE_BREAK.match(token.content) else ""
+    if token.type.endswith("break"):
+        return "\n"
+    return "" if token.type == "image" else token.content
 
 
 @cache
-def _parsers() -> tuple["MarkdownIt", "MarkdownIt"]:
+def _block_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import paragraph
+
+    def deep_paragraph(state: "StateBlock", first_line: int, end_line: int, silent: bool) -> bool:
+        return state.level >= DEEPEST_LEVEL and paragraph(state, first_line, end_line, silent)
+
+    parser = MarkdownIt(options_update={"maxNesting": 2 * DEEPEST_LEVEL})  # it drops whatever lies past maxNesting
+    parser.block.ruler.before("blockquote", "deep_paragraph", deep_paragraph)
+    return parser.disable(["code", "inline"])  # indented text is more often prose than code
+
+
+@cache
+def _inline_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # Indented text is more often prose than code.
-    return MarkdownIt().enable("table").disable(["code", "inline"]), MarkdownIt().enable("strikethrough")
+    return MarkdownIt().enable("strikethrough")

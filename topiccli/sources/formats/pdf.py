@@ -1,16 +1,25 @@
 """PDF files that hold text."""
 
 import re
+import sys
+import unicodedata
+from collections.abc import Iterator
 from contextlib import closing
-from typing import IO
+from math import sqrt
+from typing import IO, Any
 
 from topiccli.errors import InputError
 from topiccli.sources.decoding import check_size, unix_lines
 from topiccli.sources.document import ReadOptions
-from topiccli.sources.formats.common import Article, parsing
+from topiccli.sources.formats.common import Article, counted, parsing, without_surrogates
+from topiccli.sources.formats.pdf_layout import JAPANESE, Glyph, rearranged
+
+PAGES_WITHOUT_TEXT = "Pages of PDF files have no text: {count}, first in {place}. If they are scans, run OCR on them."
 
 _PAGE_NUMBER = re.compile(r"[-–— ]{0,3}\d{1,4}(?: ?/ ?\d{1,4})?[-–— ]{0,3}")
-_SPACED_OUT = re.compile(r"(?<!\S)(?:[、-ヿ一-鿿！-～][ \n]){3,}[、-ヿ一-鿿！-～]")  # wide tracking, or vertical text
+_SPACED_OUT = re.compile(r"(?<!\S)(?:[、-ヿ一-鿿！-～][ \n]){3,}[、-ヿ一-鿿！-～]")  # wide tracking
+_HYPHEN = re.compile("[\x02\ufffe]\n?")  # PDFium's marks for one at a line's end
+_VERTICAL_FORM = re.compile("[\ufe10-\ufe19\ufe30-\ufe48]")  # of punctuation
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
@@ -21,18 +30,48 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
     with parsing(name, "a PDF file"), closing(pypdfium2.PdfDocument(file.read())) as document:
         for page in document:
             with closing(page):
-                pages.append(_page_body(page.get_textpage().get_text_range()))
+                pages.append(_without_page_number(_page_text(page.get_textpage())))
             size += len(pages[-1])
             check_size(size, name)
     if not size:
         raise InputError(f"{name} has no text; it may be a scan. Run OCR on it.")
-    return Article("\n".join(filter(None, pages)), {}, may_be_wrapped=True)
+    remarks = counted(PAGES_WITHOUT_TEXT, pages.count(""))
+    return Article("\n".join(filter(None, pages)), {}, may_be_wrapped=True, remarks=remarks)
 
 
-def _page_body(text: str) -> str:
-    """Without its number, which would cut a sentence that runs on to the next page."""
-    text = unix_lines(text).replace("\ufffe", "")  # it marks a hyphen at a line's end
-    lines = _SPACED_OUT.sub(lambda run: "".join(run[0].split()), text).strip().split("\n")
+def _page_text(text_page: Any) -> str:
+    text = unix_lines(text_page.get_text_range())
+    if JAPANESE.search(text):
+        text = without_surrogates(rearranged(list(_glyphs(text_page))) or text)
+    text = _VERTICAL_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), _HYPHEN.sub("", text))
+    return _SPACED_OUT.sub(lambda run: "".join(run[0].split()), text)
+
+
+def _glyphs(text_page: Any) -> Iterator[Glyph]:
+    from pypdfium2 import raw
+
+    handle = text_page.raw
+    box = raw.FS_RECTF()
+    matrix = raw.FS_MATRIX()
+    space = ""
+    for index in range(text_page.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        if not 0 < code <= sys.maxunicode:
+            continue
+        character = chr(code)
+        if character.isspace():
+            space = "" if character in "\r\n" else space + character
+            continue
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        raw.FPDFText_GetMatrix(handle, index, matrix)
+        size = abs(raw.FPDFText_GetFontSize(handle, index)) * sqrt(abs(matrix.a * matrix.d - matrix.b * matrix.c))
+        yield Glyph(character, complex(box.left + box.right, box.bottom + box.top) / 2, size, space)
+        space = ""
+
+
+def _without_page_number(text: str) -> str:
+    """It would cut a sentence that runs on to the next page."""
+    lines = text.strip().split("\n")
     for edge in (-1, 0):
         if lines and _PAGE_NUMBER.fullmatch(lines[edge]):
             del lines[edge]
