@@ -3,6 +3,8 @@ import os
 import pytest
 from running import ARTICLES, PURCHASES, SURVEY, run
 
+from topiccli.runtime import progress
+
 os.environ.setdefault(
     "OMP_WAIT_POLICY", "passive"
 )  # tests run side by side, where spinning threads only get in the way
@@ -32,3 +34,11 @@ def made(tmp_path_factory):
         return folder / name
 
     return make
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    heard = []
+    monkeypatch.setattr(progress, "note", heard.append)
+    monkeypatch.setattr(progress, "warn", heard.append)
+    return heard

@@ -1,73 +1,24 @@
 import io
 import os
-import runpy
 import subprocess
 import sys
 from contextlib import suppress
-from datetime import date, datetime
 from pathlib import Path
 
 import pytest
-import xlsxwriter
-from hypothesis import HealthCheck, given, settings
+from documents import CLEAN, ENCODINGS, PARAGRAPH, ROWS, SAMPLES, SAVE, SEEDED, TEXTS, ids, read, texts, write
+from hypothesis import given
 from hypothesis import strategies as st
 
 from topiccli import limits
 from topiccli.errors import InputError
-from topiccli.runtime import progress
-from topiccli.runtime.processes import Workers, local_workers
+from topiccli.runtime.processes import local_workers
 from topiccli.sources import decoding, reading
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import sentences, split_documents
-from topiccli.sources.tables import EXTENSIONS, read_rows
+from topiccli.sources.tables import EXTENSIONS
 from topiccli.sources.wrapping import unwrap
-
-SAMPLES = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "readers_data.py"))
-SAVE = SAMPLES["ARTICLES"] | SAMPLES["TABLES"]
-PARAGRAPH = (
-    "週末は家族で高原のキャンプ場へ出かけ、焚き火を囲んで夕食を作りました。夜は冷え込みましたが、"
-    "電気毛布のおかげで朝までよく眠れました。翌日は近くの温泉に寄り、道の駅で野菜を買って帰りました。"
-)
-TEXTS = [f"高原の週末\n{PARAGRAPH}", '売上は前年を上回った。\n「好調」と"店長"は言う, とのことだ。']
-ROWS = [["id", "地域", "text"], ["007", "東北", TEXTS[0]], ["008", "関東", TEXTS[1]], ["009", "関東", ""]]
-CLEAN = {kind: save(TEXTS[0] if kind in SAMPLES["ARTICLES"] else ROWS) for kind, save in SAVE.items()}
-ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "iso2022_jp", "utf-16"]
-SEEDED = settings(
-    derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
-)
-
-
-@pytest.fixture(autouse=True)
-def in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def notes(monkeypatch):
-    heard = []
-    monkeypatch.setattr(progress, "note", heard.append)
-    monkeypatch.setattr(progress, "warn", heard.append)
-    return heard
-
-
-def write(name, content):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
-
-
-def read(*inputs, **options):
-    return list(reading.read_documents(inputs, ReadOptions(**options), Workers()))
-
-
-def texts(*inputs, **options):
-    return [document.text for document in read(*inputs, **options)]
-
-
-def ids(*inputs, **options):
-    return [document.id for document in read(*inputs, **options)]
-
 
 # Formats and the ways they are saved
 
@@ -88,19 +39,53 @@ def test_encodings_and_line_ends_change_nothing(kind, encoding, line_end):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_file_longer_than_its_sampled_head_is_streamed(encoding, monkeypatch):
-    monkeypatch.setattr(decoding, "HEAD_BYTES", 1000)
+    monkeypatch.setattr(decoding, "EVIDENCE_BYTES", 1001)
     assert texts(write("a.txt", (f"{PARAGRAPH}\n" * 30).encode(encoding)), split="line") == [PARAGRAPH] * 30
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_long_run_of_ascii_does_not_decide_the_encoding(encoding, monkeypatch):
-    monkeypatch.setattr(decoding, "HEAD_BYTES", 1000)
+    monkeypatch.setattr(decoding, "EVIDENCE_BYTES", 1001)
     assert texts(write("a.txt", ("ascii\n" * 800 + PARAGRAPH).encode(encoding)), split="line")[-1] == PARAGRAPH
 
 
 @pytest.mark.parametrize("text", ["猫\u200b犬", "温\u200d泉\u200b宿", "車\u2060窓"])
 def test_short_and_odd_utf_8_is_still_utf_8(text):
     assert texts(write("a.txt", text.encode())) == [text]
+
+
+UNREADABLE = {
+    "cut UTF-8": "温泉の料金が高い".encode()[:-1],
+    "CP1252": "It’s a good day".encode("cp1252"),
+    "GB2312": "房间很干净，早餐也不错。".encode("gb2312"),
+    "EUC-KR": "호텔 서비스가 좋았습니다".encode("euc_kr"),
+    "Big5": "這個酒店的服務非常好".encode("big5"),
+    "the EUC-JP of Windows": b"\xfc\xe2" + f"橋です。{PARAGRAPH}".encode("euc_jp"),
+    "the ISO-2022-JP of Windows": b"\x1b$B-!\x1b(B" + PARAGRAPH.encode("iso2022_jp"),
+    "UTF-16 with no mark": PARAGRAPH.encode("utf-16-le"),
+    "two encodings": f"{PARAGRAPH}\n".encode("cp932") + PARAGRAPH.encode(),
+}
+
+
+@pytest.mark.parametrize("split", ["file", "line"])
+@pytest.mark.parametrize("kind", UNREADABLE)
+def test_what_would_be_mojibake_is_refused(kind, split):
+    with pytest.raises(InputError, match="--encoding"):
+        read(write("a.txt", UNREADABLE[kind]), split=split)
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("髙橋の①と㈱", "cp932"), ("ｶﾞｽが高い", "iso2022_jp_ext")])
+def test_the_extra_characters_of_an_encoding(text, encoding):
+    assert texts(write("a.txt", f"{text}{PARAGRAPH}".encode(encoding))) == [text + PARAGRAPH]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
+@pytest.mark.parametrize("before", [1, 3000])
+def test_a_broken_character_is_refused_by_its_line(encoding, before):
+    good = f"1,{PARAGRAPH}\n".encode(encoding)
+    broken = "2,温泉".encode(encoding)[:-1] + b"\n"
+    with pytest.raises(InputError, match=f"line {before + 2} is not {encoding}"):
+        read(write("a.csv", b"n,text\n" + good * before + broken + good))
 
 
 def test_a_named_encoding_is_used_as_it_is():
@@ -208,160 +193,6 @@ def test_importing_loads_no_format_library():
     subprocess.run(
         [sys.executable, "-c", f"import sys, {reading.__name__}; assert not {heavy} & set(sys.modules)"], check=True
     )
-
-
-# Tables
-
-
-@pytest.mark.parametrize("text_columns", [(), (" ＴＥＸＴ ",)])
-@pytest.mark.parametrize(
-    ("kind", "separator"), [("csv", ","), ("csv", ";"), ("csv", "\t"), ("tsv", "\t"), ("xlsx", "")]
-)
-def test_a_table_laid_out_for_people(kind, separator, text_columns):
-    rows = [["調査結果"], ["作成日", "2024-04-01"], [], *ROWS[:2], ["", "", ""], ["２．関東"], ["", "", "（注）"]]
-    rows += [ROWS[0], *ROWS[2:], ["以上"]]
-    write(f"a.{kind}", SAVE["csv"](rows, separator) if separator else SAVE[kind](rows))
-    documents = read(f"a.{kind}", text_columns=text_columns)
-    assert [(d.metadata["id"], d.metadata["地域"], d.text) for d in documents] == list(map(tuple, ROWS[1:]))
-    assert documents[0].id == f"a.{kind}:5"
-
-
-@pytest.mark.parametrize(
-    ("header", "names"),
-    [
-        ("id,回答,状態\n", ["id", "状態"]),
-        ("#,回答,\n", ["#", "column_3"]),
-        ("調査,2024,\nid,回答,状態\n", ["id", "状態"]),
-        ("", ["column_1", "column_3"]),
-        ("調査,,\n", ["column_1", "column_3"]),
-    ],
-)
-def test_the_first_answer_is_never_the_header(header, names):
-    answers = ["温泉がとても良かったです", "駐車場が狭くて困りました", "料理がおいしくて満足しました"]
-    documents = read(write("a.csv", header + "".join(f"{n},{text},済\n" for n, text in enumerate(answers))))
-    assert [document.text for document in documents] == answers and list(documents[0].metadata) == names
-
-
-@pytest.mark.parametrize(
-    ("top", "cell"),
-    [
-        ("店,感想,", "{text},{n}番"),
-        ("店,2023,感想", "{n},{text}"),
-        ("店,温泉,感想", "温泉,{text}"),
-        ("調査\n店,温泉,ご意見を自由にお書きください", "有,{text}"),
-    ],
-)
-def test_an_odd_header_is_still_the_header(top, cell):
-    rows = [f"{n}号店," + cell.format(n=n, text=PARAGRAPH[n:]) for n in range(4)]
-    documents = read(write("a.csv", "\n".join([top, *rows])))
-    assert [document.metadata["店"] for document in documents] == [f"{n}号店" for n in range(4)]
-
-
-def test_a_named_person_who_answered_nothing_keeps_a_row():
-    write("a.csv", "氏名,部署,感想\n田中,,\n佐藤,営業,良い\n鈴木,総務,狭い\n")
-    assert texts("a.csv", text_columns=("感想",)) == ["", "良い", "狭い"]
-
-
-@pytest.mark.parametrize("title", ["", "調査,,\n"])
-def test_an_answer_above_a_repeated_header_is_no_title(title):
-    parts = [f"{title}回答,年代,性別\n{rows}" for rows in ("良い,20,男\n狭い,,\n", "高い,30,女\n")]
-    assert texts(write("a.csv", "".join(parts)), text_columns=("回答",)) == ["良い", "狭い", "高い"]
-
-
-def test_quotes_in_unquoted_tsv_are_text():
-    cells = ['"開く', "中", '閉じる"', '"はい"と答えた']
-    write("a.tsv", "n\ttext\n" + "".join(f"{number}\t{cell}\n" for number, cell in enumerate(cells)))
-    assert texts("a.tsv") == cells
-
-
-@pytest.mark.parametrize(
-    ("content", "options", "message"),
-    [
-        ('n,text\n1,"猫\n2,犬\n', {}, "line 2: a quote is not closed"),
-        ('n,text\n1,"猫\n2,"犬"\n', {}, "line 2: a quote is not closed"),
-        ('n,m,text\n1,1,"猫\n2,2,犬\n3,3,鳥"\n', {}, "line 2: a quote is not closed"),
-        ("n,text\n1,猫\n2,犬,鳥\n3,馬\n", {}, "row 3: there are 3 cells"),
-        ("n,text\n1,猫\n2,犬,鳥\n", {}, "row 3: there are 3 cells"),
-        ("n,text\n1,猫\n1,犬\n", {"id_column": "n"}, "row 3: the id '1' is repeated"),
-        ("n,text\n1,猫\n", {"text_columns": ("body",)}, "no column 'body'.*n, text"),
-        (f"良い点,悪い点\n{PARAGRAPH},{PARAGRAPH}\n", {}, "--text-column.*良い点, 悪い点"),
-        ("n,群,答\n1,甲,\n2,甲,\n", {}, "--text-column"),
-        ("a,b,n\nx,y,多い\n", {"pairs": ("a", "b", "n")}, "line 2: '多い'"),
-        ('a,b,n\nx,y,"1,5"\n', {"pairs": ("a", "b", "n")}, "not a number"),
-    ],
-)
-def test_table_errors_name_the_place(content, options, message):
-    with pytest.raises(InputError, match=message):
-        read(write("a.csv", content), **options)
-
-
-def test_workbook_cells_sheets_and_merged_cells():
-    with xlsxwriter.Workbook("a.xlsx", {"default_date_format": "yyyy/m/d"}) as book:
-        book.add_worksheet("表紙").write(0, 0, "調査")
-        sheet = book.add_worksheet("回答")
-        sheet.write_row(2, 1, ["n", "日", "群", "text"])
-        sheet.write_row(3, 1, [7, date(2024, 4, 1), "甲", PARAGRAPH])
-        sheet.write_row(4, 1, [0.1 + 0.2, datetime(2024, 4, 1, 9, 30), None, PARAGRAPH])
-    assert [(document.id, document.metadata) for document in read("a.xlsx", sheet="回答", fill_down=("群",))] == [
-        ("a.xlsx:4", {"n": "7", "日": "2024-04-01", "群": "甲"}),
-        ("a.xlsx:5", {"n": "0.3", "日": "2024-04-01 09:30:00", "群": "甲"}),
-    ]
-    assert ids("a.xlsx") == ids("a.xlsx", sheet="2")
-    with pytest.raises(InputError, match="表紙, 回答"):
-        read("a.xlsx", sheet="集計")
-
-
-def test_json_records_may_differ_and_nest():
-    write("a.jsonl", '{"text": "猫\\ud83d", "n": 1.50}\n\n{"text": null, "by": {"name": "甲"}}\n')
-    assert [document[:3] for document in read("a.jsonl")] == [
-        ("a.jsonl:1", "猫\ufffd", {"n": "1.50", "by.name": ""}),
-        ("a.jsonl:3", "", {"n": "", "by.name": "甲"}),
-    ]
-
-
-@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
-@pytest.mark.parametrize(
-    "layout", ["A\nB", "[A, B]", "[\n A,\n B\n]", '{\n"data": [A, B]}', '{\n"errors": [{}], "hits": {"docs": [A, B]}}']
-)
-def test_json_is_read_however_it_is_laid_out(name, layout):
-    assert texts(write(name, layout.replace("A", '{"a": "猫"}').replace("B", '{"a": "犬"}'))) == ["猫", "犬"]
-
-
-def test_a_json_article_is_not_its_list_of_comments():
-    article = f'{{"text": "{PARAGRAPH * 2}", "comments": [{{"text": "猫"}}]}}'
-    assert texts(write("a.json", article)) == [PARAGRAPH * 2]
-    write("a.json", article.replace("text", "body"))
-    assert texts("a.json", text_columns=("body",)) == [PARAGRAPH * 2]
-    with pytest.raises(InputError, match="text in 'body', and a list of records"):
-        read("a.json")
-
-
-def test_a_txt_file_is_a_table_only_if_it_has_the_header():
-    assert texts(write("a.txt", "n\t答\n1\t猫\n"), write("b.txt", "犬の答"), text_columns=("答",)) == ["猫", "犬の答"]
-
-
-def test_raw_rows():
-    assert read_rows(write("a.txt", "1\t旅, 宿\n\n2\t食\n")) == [["1", "旅, 宿"], ["2", "食"]]
-    assert read_rows(write("a.xlsx", SAVE["xlsx"]([[1, "旅"]]))) == [["1", "旅"]]
-
-
-def test_baskets_in_a_csv_are_lines():
-    assert texts(write("a.csv", "whole milk,tea\nrice\n"), pretokenized=True, separator=",") == [
-        "whole milk,tea",
-        "rice",
-    ]
-
-
-def test_pairs_add_up_across_files(notes):
-    write("a.csv", 'who,what,n,land,day\nb,green tea,"1,200",JP,1\na,rice,２,UK,1\n,rice,1,UK,1\nb,rice,▲1,JP,2\n')
-    write("b.csv", 'What,Who,n,land,day\n"green\ntea",b,0.5,JP,2\nrice,b,3個,JP,2\n')
-    pairs = ("who", "what", "n")
-    assert read("a.csv", "b.csv", pairs=pairs) == [
-        Document("b", "green tea\nrice", {"land": "JP"}, True, [1200.5, 3]),
-        Document("a", "rice", {"land": "UK"}, True, [2]),
-    ]
-    assert notes[0] == "Left out 1 line with no id, and 1 line with a count of zero or less."
-    assert [document.counts for document in read("a.csv", "b.csv", pairs=pairs, where=(("day", "2"),))] == [[0.5, 3]]
 
 
 # Selection

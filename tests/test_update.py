@@ -49,7 +49,7 @@ def test_nothing_is_taken_in_twice(made):
         assert "already taken in" in refusal("update", "model.npz", batch, "-o", "model.npz")
     shutil.copytree(NEW, "growing")
     write("growing/today.txt", "温泉と湖を巡る。")
-    assert "Left out 6 documents" in run("update", "model.npz", "growing", "-o", "next.npz").notes
+    assert "already taken them in: 6." in run("update", "model.npz", "growing", "-q", "-o", "next.npz").notes
     gained = np.load("next.npz")["topic_mass"].sum() - np.load("model.npz")["topic_mass"].sum()
     assert 1.5 < gained < 3.5
 
@@ -59,17 +59,108 @@ def gained_by(*batch):
     return round(np.load("next.npz")["topic_mass"].sum() - np.load("model.npz")["topic_mass"].sum())
 
 
-def test_old_rows_are_known_under_new_ids_but_a_short_answer_may_recur():
-    answers = [f"{place}の近くで泊まりました" for place in ("温泉", "湖", "高原", "海", "山")]
-    run("fit", "plsa", write("a.csv", "\n".join(["text", *answers, "満足"])), "-k", 1, "-o", "model.npz")
-    assert gained_by(write("a.csv", "\n".join(["text", "温泉", *answers, "満足"]))) == 1
-    assert gained_by(write("a.csv", "\n".join(["text", "温泉", *answers, "満足", "満足"]))) == 2
-    assert gained_by(write("b.csv", "\n".join(["text", *(f"温泉\n{answer}" for answer in answers)]))) == 5
-    assert gained_by(write("b.csv", "\n".join(["text", *["温泉"] * 9, "満足"]))) == 10
+PLACES = ["温泉", "湖", "高原", "海", "山"]
+ANSWERS = [f"{place}で泊まりました" for place in PLACES]  # two tokens each
 
 
-def test_a_table_of_pairs_never_counts_a_history_twice():
-    old = "who,what\na,tea\na,rice\nb,tea\n"
-    run("fit", "plsa", write("a.csv", old), "--pairs", "who,what", "-k", 1, "-o", "model.npz")
-    assert gained_by(write("a.csv", old + "c,rice\n")) == gained_by(write("b.csv", "who,what\nb,rice\n")) == 1
-    assert "only the new lines" in refusal("update", "model.npz", write("a.csv", old + "b,rice\n"), "-o", "next.npz")
+def answers(*rows, name="a.csv"):
+    return write(name, "\n".join(["text", *rows]))
+
+
+def fit_on(*arguments):
+    run("fit", "plsa", *arguments, "-k", 1, "--min-df", 1, "-o", "model.npz")
+
+
+def asks(*batch):
+    message = refusal("update", "model.npz", *batch, "-o", "next.npz")
+    return "--cumulative" in message and "--only-new" in message
+
+
+def test_a_table_that_holds_an_earlier_one_gives_only_its_new_rows():
+    fit_on(answers(*ANSWERS, "満足"))
+    assert gained_by(answers("温泉", *ANSWERS, "満足")) == 1
+    assert gained_by(answers("満足", "満足", *sorted(ANSWERS), "温泉", name="renamed.csv")) == 2
+
+
+def test_a_short_answer_may_recur_even_in_the_same_row():
+    fit_on(answers("満足", *ANSWERS, "満足"))
+    assert gained_by(answers("満足", "温泉", "満足", "満足")) == 4
+
+
+def test_a_growing_table_beside_an_archive():
+    fit_on(answers("満足", *ANSWERS, name="archive.csv"))
+    rows = []
+    for night in (["温泉", "湖"], ["満足", "湖"], ["温泉"]):
+        rows += night
+        assert gained_by(answers(*rows)) == len(night)
+        shutil.copy("next.npz", "model.npz")
+
+
+@pytest.mark.parametrize(
+    "old", [ANSWERS[3:], [ANSWERS[4], "湖", ANSWERS[2], "湖", ANSWERS[0]]], ids=["window", "mixed"]
+)
+def test_part_of_an_earlier_table_is_a_question(old):
+    fit_on(answers(*ANSWERS))
+    batch = answers(*old, "温泉")
+    assert asks(batch)
+    assert gained_by(batch, "--cumulative") == 1 + old.count("湖")
+    assert gained_by(batch, "--only-new") == 1 + 2 * len(old) - old.count("湖")
+
+
+def test_a_new_id_is_always_new():
+    def tickets(numbers):
+        return write("a.csv", "no,text\n" + "".join(f"{n},{[*ANSWERS, *['満足'] * 5][n % 10]}\n" for n in numbers))
+
+    fit_on(tickets(range(10)), "--id-column", "no")
+    assert gained_by(tickets(range(10, 20))) == 15
+    assert gained_by(tickets(range(5, 20))) == gained_by(tickets(range(5, 20)), "--cumulative") == 15
+    assert gained_by(write("a.csv", "no,text\n0,湖\n5,満足\n")) == 1  # numbers that start again each month
+
+
+def test_a_new_file_may_say_what_an_old_one_said():
+    for number, text in enumerate([*ANSWERS, "満足", "満足"]):
+        write(f"old/{number}.txt", text)
+    fit_on("old")
+    for number in range(10, 13):
+        write(f"new/{number}.txt", "満足")
+    assert gained_by("new") == 3
+
+
+PAIRS = ["--pairs", "who,what,n", "--weight", "count"]
+BOUGHT = ["a,tea,1,2024/4/1,未", "a,rice,2,2024/4/1,未", "a,rice,2,2024/4/1,未", "b,tea,1,2024/4/2,未"]
+
+
+def purchases(*lines, header="who,what,n,day,state"):
+    return write("a.csv", "\n".join([header, *lines]))
+
+
+def test_each_dated_line_counts_once():
+    fit_on(purchases(*BOUGHT), *PAIRS)
+    standing = [line.replace("/4/", "/5/") for line in BOUGHT]
+    saved_again = [line.replace("2024/4/", "2024-04-0").replace("未", "済") for line in BOUGHT]
+    assert gained_by(purchases(*standing)) == gained_by(purchases(*standing, *saved_again)) == 6
+    assert "already taken in" in refusal("update", "model.npz", purchases(*BOUGHT), "-o", "next.npz")
+    window = purchases(*BOUGHT[2:], *standing)
+    assert asks(window) and gained_by(window, "--cumulative") == 6
+
+
+def test_repeated_lines_with_no_date_are_a_question():
+    old = ["a,tea,1", "b,rice,2"]
+    fit_on(purchases(*old, header="who,what,n"), *PAIRS)
+    assert gained_by(purchases("a,rice,1", header="who,what,n")) == 1
+    batch = purchases(*old, "b,tea,4", header="who,what,n")
+    assert asks(batch)
+    assert (gained_by(batch, "--cumulative"), gained_by(batch, "--only-new")) == (4, 7)
+    run("tokenize", batch, *PAIRS[:2], "-o", "corpus")
+    assert "Give the table itself" in refusal("update", "model.npz", "corpus", "-o", "next.npz")
+
+
+def test_a_model_of_pairs_in_format_1_takes_only_new_lines():
+    fit_on(purchases(*BOUGHT), *PAIRS)
+    arrays = dict(np.load("model.npz"))
+    del arrays["seen_lines"]
+    np.savez("model.npz", **arrays | {"format_version": 1, "seen_documents": arrays["seen_documents"][:, :2]})
+    batch = purchases("a,tea,3,2024/5/1,未")
+    for options in ([], ["--cumulative"]):
+        assert "no record of the lines" in refusal("update", "model.npz", batch, *options, "-o", "next.npz")
+    assert gained_by(batch, "--only-new") == 3

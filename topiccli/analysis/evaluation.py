@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from topiccli.analysis.perplexity import Completion
 from topiccli.analysis.quality import TOP_TERMS, Coherence, diversity, exclusivity, weaknesses
 from topiccli.analysis.table import Percent, Table, View, label_cell, label_column, topic_names
-from topiccli.corpus.store import document_hashes
+from topiccli.corpus.identity import document_hashes
 from topiccli.errors import InputError
 from topiccli.models.inference import NOTHING_KNOWN, Known, score
 from topiccli.models.model import Model

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from topiccli.corpus.identity import document_hashes
 from topiccli.corpus.metadata import Metadata
-from topiccli.corpus.store import Corpus, Shard, document_hashes
+from topiccli.corpus.store import Corpus, Shard
 from topiccli.corpus.vocabulary import Vocabulary, stopword_entries
 from topiccli.errors import InputError
 from topiccli.runtime.processes import Workers
@@ -33,7 +34,7 @@ def in_shards(documents: Iterable[Document], options: TermOptions) -> Iterator[l
     shard, size = [], 0
     for document in documents:
         shard.append(document)
-        size += len(document.text) + 20  # bounds the number of tiny documents too
+        size += len(document.text) + max(20, len(document.metadata))  # bounds tiny documents and wide tables too
         if size >= limit:
             yield shard
             shard, size = [], 0

@@ -1,8 +1,7 @@
 """INPUT, the one path by which every command gets its documents."""
 
-import pickle
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -10,8 +9,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from topiccli.corpus.building import build_corpus, in_shards, note_unmatched
 from topiccli.corpus.metadata import Metadata
+from topiccli.corpus.spool import Spool, Watcher
 from topiccli.corpus.store import Corpus, checked
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.errors import InputError
@@ -20,8 +22,9 @@ from topiccli.runtime.cluster import Cluster
 from topiccli.runtime.corpus_folder import is_corpus
 from topiccli.runtime.files import restore_folder, scratch_folder
 from topiccli.runtime.processes import Workers, twice
-from topiccli.runtime.progress import note, task
-from topiccli.sources.document import Document, ReadOptions
+from topiccli.runtime.progress import note, task, warn
+from topiccli.sources.document import NO_ID, Document, ReadOptions, Recipe
+from topiccli.sources.intake import Intake, Ledger
 from topiccli.sources.reading import read_documents
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
@@ -46,7 +49,7 @@ class Inputs:
     local: Workers  # files are read on this machine
     cleanup: ExitStack  # closed when the command ends
     cluster: Cluster | None = None
-    _waiting: Iterator[list[Document]] | None = None
+    _waiting: Spool | None = None
 
     @property
     def workers(self) -> Workers:
@@ -64,7 +67,18 @@ class Inputs:
         return self.build(options, self.cleanup.enter_context(scratch_folder(beside)))
 
     def build(self, options: TermOptions, folder: Path) -> Corpus:
-        return build_corpus(self.documents(options), TermRules(options), folder, self.workers)
+        ledger = Ledger()
+        intake = Intake(ledger)
+        corpus = build_corpus(self.documents(options, intake), TermRules(options), folder, self.workers)
+        return replace(corpus, recipe=intake.recipe, lines=np.array(ledger.taken, np.uint64))
+
+    def remember(self, recipe: Recipe) -> None:
+        """Read INPUT as a model's own input was read, where the options do not say otherwise."""
+        self.reading = replace(self.reading, remembered=recipe)
+        unit = recipe.split or "file"
+        for corpus in () if self.reading.split else self._corpora:
+            if unit != "file" and corpus.recipe.split != unit:
+                warn(f"The model was fitted with --split {unit}, but the documents of {corpus.folder.name} stay whole.")
 
     def term_options(self, chosen: Mapping[str, Any]) -> TermOptions:
         stored = self._corpora[0].rules.options if self._corpora else TermOptions()
@@ -73,13 +87,19 @@ class Inputs:
         phrases = filter(is_phrase, stopwords) if options.is_prose else ()  # to be dropped, they must first be found
         return replace(options, keep=tuple(dict.fromkeys([*options.keep, *phrases])))
 
-    def documents(self, options: TermOptions) -> Iterator[Document]:
+    def documents(self, options: TermOptions, intake: Intake | None = None) -> Iterator[Document]:
         reading = replace(
             self.reading, pretokenized=options.pretokenized, separator=options.separator, pairs=options.pairs
         )
+        if reading.id_column == NO_ID:
+            reading = replace(reading, id_column=None, remembered=replace(reading.remembered, id_column=None))
         if not self._corpora:
-            return read_documents(self.paths, reading, self.local)
-        return self._mixed_documents(reading)
+            return read_documents(self.paths, reading, self.local, intake)
+        return self._mixed_documents(reading, intake or Intake())
+
+    def spooled(self, options: TermOptions, intake: Intake | None = None, watch: Watcher | None = None) -> Spool:
+        file = self.cleanup.enter_context(tempfile.SpooledTemporaryFile(2**24))  # noqa: SIM115
+        return Spool(in_shards(self.documents(options, intake), options), file, watch)
 
     def batches(self, rules: TermRules) -> Iterator[Batch]:
         """INPUT as a model's rules see it."""
@@ -88,7 +108,7 @@ class Inputs:
             if stored.rules.fingerprint() == rules.fingerprint():
                 return corpus_batches(stored)
             note("The corpus was made by other term rules than the model's, so its text is tokenised again.")
-        shards, sent = twice(self._waiting or in_shards(self.documents(rules.options), rules.options))
+        shards, sent = twice(self._shards(rules.options))
         results = self.workers.map(partial(tokenize, rules=rules.without_evidence()), sent)
         return (Batch(documents, *result) for result, documents in zip(results, shards, strict=True))
 
@@ -97,21 +117,8 @@ class Inputs:
         rules = self.suited(rules)
         if stored := self._whole_corpus:
             return stored.metadata
-        metadata, count = Metadata(), 0
-        spool = self.cleanup.enter_context(tempfile.SpooledTemporaryFile(2**24))  # noqa: SIM115
-        for shard in in_shards(self.documents(rules.options), rules.options):
-            metadata.read(shard)
-            pickle.dump(shard, spool)
-            count += 1
-
-        def replay() -> Iterator[list[Document]]:
-            spool.seek(0)
-            with task("Finding words") as advance:
-                for done in range(count):
-                    advance(done, count)
-                    yield pickle.load(spool)
-
-        self._waiting = replay()
+        metadata = Metadata()
+        self._waiting = self.spooled(rules.options, watch=metadata.read)
         return metadata
 
     def suited(self, rules: TermRules) -> TermRules:
@@ -140,14 +147,14 @@ class Inputs:
         is_changed = self.reading.where or self.reading.metadata or self.reading.split not in (None, "file")
         return self._corpora[0] if len(self.paths) == len(self._corpora) == 1 and not is_changed else None
 
-    def _mixed_documents(self, reading: ReadOptions) -> Iterator[Document]:
+    def _mixed_documents(self, reading: ReadOptions, intake: Intake) -> Iterator[Document]:
         corpora, seen = iter(self._corpora), set()
         for stored, group in groupby(self.paths, lambda path: is_corpus(Path(path))):
             if stored:
-                chosen = (self._stored_documents(next(corpora)) for _ in list(group))
+                chosen = (self._stored_documents(next(corpora), intake) for _ in list(group))
                 documents = split_documents(select((d for some in chosen for d in some), reading), reading.split)
             else:
-                documents = read_documents(list(group), reading, self.local)
+                documents = read_documents(list(group), reading, self.local, intake)
             for document in documents:
                 if len(self.paths) > 1:
                     if document.id in seen:
@@ -155,7 +162,19 @@ class Inputs:
                     seen.add(document.id)
                 yield document
 
-    def _stored_documents(self, corpus: Corpus) -> Iterator[Document]:
+    def _shards(self, options: TermOptions) -> Iterable[list[Document]]:
+        if self._waiting is None:
+            yield from in_shards(self.documents(options), options)
+            return
+        with task("Finding words") as advance:
+            for done, shard in enumerate(self._waiting):
+                advance(done, len(self._waiting))
+                yield shard
+
+    def _stored_documents(self, corpus: Corpus, intake: Intake) -> Iterator[Document]:
+        intake.recipe = replace(corpus.recipe, split=self.reading.split or corpus.recipe.split)
+        if intake.ledger:
+            intake.ledger.add_stored(corpus.lines.tolist(), corpus.folder.name)
         prefix = f"{corpus.folder.name}/" if len(self.paths) > 1 else ""
         return (document._replace(id=prefix + document.id) for document in corpus.documents())
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,20 +11,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.corpus.identity import Identity, from_format_1
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.vocabulary import Vocabulary
 from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.corpus_folder import MANIFEST, shard_path
 from topiccli.runtime.tsv import Cell, beside, tsv_line
-from topiccli.sources.document import Document
+from topiccli.sources.document import Document, Recipe
 from topiccli.terms.rules import TermRules
 from topiccli.terms.stream import Stream
-from topiccli.terms.word import Word, stable_hash
+from topiccli.terms.word import Word
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VOCABULARY_COLUMNS = ["term", "pos", "count", "documents", "spellings"]
 
 
@@ -41,8 +42,8 @@ class Shard:
     def documents(self) -> list[Document]:
         with checked(self.path("text")):
             documents = [Document(*fields) for fields in json.loads(self.path("text").read_bytes())]
-            for name, text, metadata, _, counts in documents:
-                require(all(isinstance(each, str) for each in (name, text, *metadata.values())), "bad text")
+            for name, text, metadata, _, counts, table in documents:
+                require(all(isinstance(each, str) for each in (name, text, table, *metadata.values())), "bad text")
                 require(counts is None or (len(counts) == text.count("\n") + 1 and min(counts) > 0), "bad counts")
             return documents
 
@@ -92,6 +93,8 @@ class Corpus:
     shard_sizes: NDArray[np.int64]  # a row a shard: its documents, those with a term, and its tokens
     hashes: NDArray[np.uint64]  # a row a document: see document_hashes
     metadata: Metadata
+    recipe: Recipe = field(default_factory=Recipe)
+    lines: NDArray[np.uint64] = field(default_factory=lambda: np.zeros(0, np.uint64))  # of pairs: see Ledger
 
     @property
     def shards(self) -> list[Shard]:
@@ -119,6 +122,7 @@ class Corpus:
         manifest = {
             "format_version": FORMAT_VERSION,
             "term_rules": self.rules.settings(),
+            "reading": asdict(self.recipe),
             "metadata": self.metadata.values,
             "shards": self.shard_sizes.tolist(),
         }
@@ -132,6 +136,7 @@ class Corpus:
             term_counts=self.term_counts,
             term_documents=self.term_documents,
             hashes=self.hashes,
+            lines=self.lines,
             **arrays,
         )
 
@@ -150,6 +155,9 @@ class Corpus:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             check_version(folder, manifest["format_version"], FORMAT_VERSION)
             arrays, lists = read_arrays(folder / "index.npz"), json.loads((folder / "words.json").read_bytes())
+            if manifest["format_version"] == 1:
+                manifest["reading"] = {}
+                arrays["hashes"], arrays["lines"] = from_format_1(arrays["hashes"], manifest["term_rules"])
             words, terms = list(map(Word._make, lists["words"])), lists["terms"]
             columns, sizes = Metadata(dict(manifest["metadata"])), np.array(manifest["shards"], np.int64).reshape(-1, 3)
             require({*map(type, chain(terms, *columns.values.values(), *words))} == {str}, "a word is not text")
@@ -160,18 +168,14 @@ class Corpus:
             require(len(word_terms) == len(word_counts) == len(words), "its words do not match their counts")
             require(counts.shape == documents.shape == (len(terms),), "its terms do not match their counts")
             require(np.isfinite(counts).all() and (counts > 0).all() and (documents > 0).all(), "bad term counts")
-            require(sizes.min() >= 0 and arrays["hashes"].shape == (sizes[:, 0].sum(), 2), "bad shard sizes")
-            require(arrays["hashes"].dtype == np.uint64, "bad hashes")
+            hashes = arrays["hashes"]
+            lines = arrays["lines"]
+            require(sizes.min() >= 0 and hashes.shape == (sizes[:, 0].sum(), len(Identity._fields)), "bad shard sizes")
+            require(hashes.dtype == lines.dtype == np.uint64 and lines.ndim == 1, "bad hashes")
+            recipe = Recipe.load(manifest["reading"])
             rules = TermRules.load(manifest["term_rules"], arrays)
             vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
-            return cls(folder.absolute(), rules, vocabulary, counts, documents, sizes, arrays["hashes"], columns)
-
-
-def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
-    """For each document, a hash of its content, and one of its id."""
-    # Where the lines of prose break depends on how a file was read.
-    contents = [stable_hash(f"{d.text}{d.counts}" if d.counts else d.text.replace("\n", "").strip()) for d in documents]
-    return np.array([contents, [stable_hash(document.id) for document in documents]], np.uint64).T
+            return cls(folder.absolute(), rules, vocabulary, counts, documents, sizes, hashes, columns, recipe, lines)
 
 
 def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[Any], columns: int) -> None:

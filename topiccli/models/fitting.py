@@ -99,9 +99,10 @@ def _fit_topics(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.
         share_moments=no_moments(len(mass)),
         labels=names + [""] * (len(mass) - len(names)),
         term_weights=term_weights,
+        recipe=corpus.recipe,
         rules=corpus.rules,
         keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
-        history=History(corpus.hashes[used], term_tally(corpus, ~pruned.kept)),
+        history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, ~pruned.kept)),
     )
     return model, pieces
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from topiccli.errors import InputError
 from topiccli.models.model import Model
 from topiccli.sources.columns import column_key
-from topiccli.sources.grid import filled
+from topiccli.sources.likeness import filled
 from topiccli.sources.tables import read_rows
 
 _NUMBERED = re.compile(r"(?:topic|トピック)?[ _]?(\d{1,9})(?:\.0)?(?:(?:[.:]\s*|\s+)(.*))?", re.IGNORECASE)

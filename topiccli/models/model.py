@@ -2,23 +2,34 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.corpus.identity import Identity, from_format_1
 from topiccli.errors import InputError
 from topiccli.limits import TOPICS
 from topiccli.models.moments import Moments, mean_shares
 from topiccli.models.options import METHODS, WEIGHTS
-from topiccli.runtime.arrays import Arrays, cast, check_version, damage_reported, read_arrays, require, require_indices
+from topiccli.runtime.arrays import (
+    Arrays,
+    cast,
+    check_version,
+    damage_reported,
+    read_arrays,
+    require,
+    require_indices,
+    write_arrays,
+)
 from topiccli.runtime.files import whole_file
+from topiccli.sources.document import Recipe
 from topiccli.terms.rules import TermRules
 from topiccli.terms.tally import Tally
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class History:
     """What a model has seen, as hashes."""
 
     documents: NDArray[np.uint64]  # see document_hashes
+    lines: NDArray[np.uint64]  # of tables of pairs: see Ledger
     waiting: Tally  # terms that are too rare so far
 
 
@@ -48,6 +60,7 @@ class Model:
     share_moments: Moments  # of the training documents
     labels: list[str]  # "" for a topic with no name
     term_weights: NDArray[np.float32]  # idf for LSA and NMF, and otherwise 1
+    recipe: Recipe
     rules: TermRules
     keys: dict[str, int]  # a word's key to its term; -1 for a term that --max-df removed
     history: History
@@ -80,6 +93,7 @@ class Model:
             "kind": self.kind,
             "options": self.options,
             "priors": {"alpha": self.priors.alpha.tolist(), "eta": self.priors.eta, "beta": self.priors.beta},
+            "reading": asdict(self.recipe),
             "terms": self.rules.settings(),
         }
         arrays: dict[str, Any] = {
@@ -95,11 +109,12 @@ class Model:
             "keys": np.frombuffer("\0".join(self.keys).encode(), np.uint8),
             "key_terms": np.array(list(self.keys.values()), np.int32),
             "seen_documents": self.history.documents,
+            "seen_lines": self.history.lines,
             "waiting_terms": self.history.waiting.rows,
         }
         arrays |= self.rules.arrays()
         with whole_file(path) as file:
-            np.savez(file, **arrays)
+            write_arrays(file, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -123,9 +138,12 @@ def _from_arrays(arrays: Arrays) -> Model:
         return list(arrays[name].tolist())
 
     settings = json.loads(str(arrays["settings"]))
+    if arrays["format_version"] == 1:
+        settings["reading"] = {}
+        arrays["seen_documents"], arrays["seen_lines"] = from_format_1(arrays["seen_documents"], settings["terms"])
     priors, vocabulary = settings["priors"], texts("vocabulary")
     require_indices(arrays["key_terms"], -1, len(vocabulary), "key_terms")
-    seen = numbers("seen_documents", np.uint64).reshape(-1, 2)
+    seen = numbers("seen_documents", np.uint64).reshape(-1, len(Identity._fields))
     return Model(
         kind=settings["kind"],
         options=dict(settings["options"]),
@@ -137,9 +155,10 @@ def _from_arrays(arrays: Arrays) -> Model:
         share_moments=numbers("share_moments", np.float64),
         labels=texts("labels"),
         term_weights=numbers("term_weights", np.float32),
+        recipe=Recipe.load(settings["reading"]),
         rules=TermRules.load(settings["terms"], arrays),
         keys=dict(zip(arrays["keys"].tobytes().decode().split("\0"), arrays["key_terms"].tolist(), strict=True)),
-        history=History(seen, Tally.load(arrays["waiting_terms"])),
+        history=History(seen, numbers("seen_lines", np.uint64).ravel(), Tally.load(arrays["waiting_terms"])),
     )
 
 

@@ -1,14 +1,17 @@
 """Taking in new documents without the old ones, whose counts stand in for them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.building import build_corpus
+from topiccli.corpus.identity import Identity
 from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.store import Corpus
-from topiccli.errors import InputError
+from topiccli.errors import InputError, NoDocuments
 from topiccli.models.data import cut_into_pieces, weighting_of
 from topiccli.models.fitting import check_size, identity, method_of, shares_of, smoothed, term_tally
 from topiccli.models.folding import measure_shares
@@ -16,18 +19,18 @@ from topiccli.models.kernels.compiling import lane_copy
 from topiccli.models.loop.method import Problem
 from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
-from topiccli.models.repeats import unseen
+from topiccli.models.repeats import Holds, check_ledger, old_documents, open_ledger
 from topiccli.runtime.files import scratch_folder
+from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.progress import counted, note
+from topiccli.sources.document import Document
+from topiccli.sources.intake import Intake
 from topiccli.terms.tally import Tally
-from topiccli.terms.word import stable_hash
 
 
-def update(model: Model, inputs: Inputs, decay: float) -> Model:
+def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = None) -> Model:
     model.require_probabilities("update")
-    rules, scratch = inputs.suited(model.rules), inputs.cleanup.enter_context(scratch_folder())
-    documents = unseen(model, inputs.documents(rules.options))
-    corpus = build_corpus(documents, rules, scratch, inputs.workers, learn_boilerplate=False)
+    corpus = _new_documents(model, inputs, holds)
     columns, vocabulary, keys, waiting = _admit_terms(model, corpus)
     if (columns < 0).all():
         raise InputError("The model knows no term of these documents, and none is frequent enough to join it.")
@@ -56,10 +59,37 @@ def update(model: Model, inputs: Inputs, decay: float) -> Model:
         term_weights=term_weights,
         rules=replace(corpus.rules, options=model.rules.options),
         keys=keys,
-        history=History(np.concatenate([model.history.documents, corpus.hashes]), waiting),
+        history=_extended(model.history, corpus, waiting),
     )
     moments = decay * model.share_moments + measure_shares(updated, pieces, inputs.local.jobs)
     return replace(updated, share_moments=moments)
+
+
+def _new_documents(model: Model, inputs: Inputs, holds: Holds | None) -> Corpus:
+    rules = inputs.suited(model.rules)
+    intake = Intake(open_ledger(model.history, holds))
+    assert intake.ledger
+    try:
+        shards = inputs.spooled(rules.options, intake)
+    except NoDocuments:
+        check_ledger(intake.ledger, model.history, set(), holds)
+        raise
+    documents: Iterator[Document] = chain.from_iterable(shards)
+    if rules.options.pairs:
+        rows = {stable_hash(document.id) for shard in shards for document in shard}
+        check_ledger(intake.ledger, model.history, rows, holds)
+    else:
+        is_old = old_documents(model.history, shards, holds, had_ids=bool(model.recipe.id_column))
+        documents = (document for document, old in zip(documents, is_old, strict=True) if not old)
+    scratch = inputs.cleanup.enter_context(scratch_folder())
+    corpus = build_corpus(documents, rules, scratch, inputs.workers, learn_boilerplate=False)
+    return replace(corpus, lines=np.array(intake.ledger.taken, np.uint64))
+
+
+def _extended(history: History, corpus: Corpus, waiting: Tally) -> History:
+    # A table is a part of its own in each batch, even under the same name.
+    added = corpus.hashes + np.array(Identity(text=0, id=0, part=len(history.documents)), np.uint64)
+    return History(np.concatenate([history.documents, added]), np.concatenate([history.lines, corpus.lines]), waiting)
 
 
 def _admit_terms(model: Model, corpus: Corpus) -> tuple[NDArray[np.int32], list[str], dict[str, int], Tally]:

@@ -79,11 +79,18 @@ def _check_not_read(output: Output, inputs: Sequence[Path]) -> None:
     if not replaced:
         return
     for given in inputs:
-        if replaced & _identities(_files_read(given)):
+        if replaced & _identities(_files_read(given)) and not _is_passed_over(output.path, given):
             raise InputError(f"{output.path} is one of the inputs, through {given}. Write the output somewhere else.")
     with suppress(OSError):
         if _identity(os.fstat(0)) in replaced:
             raise InputError(f"{output.path} is standard input. Write the output somewhere else.")
+
+
+def _is_passed_over(output: Path, given: Path) -> bool:
+    """An earlier result in a folder of documents is not one of them."""
+    from topiccli.sources.reading import is_own_output
+
+    return given.is_dir() and output.is_file() and is_own_output(str(output))
 
 
 def _files_read(given: Path) -> list[Path]:

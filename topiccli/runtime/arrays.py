@@ -1,11 +1,11 @@
-"""Reading .npz files that may be damaged or foreign."""
+""".npz files, which may be damaged or foreign when they are read."""
 
 import math
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,18 @@ def read_arrays(path: Path) -> Arrays:
                 require(math.prod(array.shape) <= member.file_size, "an array is larger than its data")
                 arrays[member.filename.removesuffix(".npy")] = array
     return arrays
+
+
+def write_arrays(file: IO[bytes], values: Mapping[str, Any]) -> None:
+    """As numpy.savez, but with lists of text compressed: NumPy pads every string to the length of the longest."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, value in values.items():
+            array = np.asarray(value)
+            member = zipfile.ZipInfo(f"{name}.npy")
+            if array.dtype.kind == "U" and array.ndim:
+                member.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(member, "w", force_zip64=True) as stream:
+                np.lib.format.write_array(stream, array, allow_pickle=False)
 
 
 def cast(array: NDArray[Any], kind: type) -> NDArray[Any]:

@@ -14,18 +14,28 @@ def wanted_columns(options: ReadOptions) -> tuple[str, ...]:
     return options.pairs or options.text_columns or ((options.id_column,) if options.id_column else ())
 
 
+def expected_columns(options: ReadOptions) -> tuple[str, ...]:
+    """Names that a table has, or probably has because the model's input had them."""
+    return options.pairs or options.text_columns or options.remembered.text_columns or wanted_columns(options)
+
+
 def column_key(name: str) -> str:
     """The same whatever the letter case, width and spaces."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def find_column(columns: Sequence[str], wanted: str, place: str) -> int:
+def position_of(columns: Sequence[str], wanted: str) -> int | None:
     if wanted in columns:
         return columns.index(wanted)
     keys = [column_key(column) for column in columns]
-    if column_key(wanted) not in keys:
+    return keys.index(column_key(wanted)) if column_key(wanted) in keys else None
+
+
+def find_column(columns: Sequence[str], wanted: str, place: str) -> int:
+    position = position_of(columns, wanted)
+    if position is None:
         raise InputError(f"{place} has no column {wanted!r}. Choose from: {listed(columns)}.")
-    return keys.index(column_key(wanted))
+    return position
 
 
 def listed(names: Iterable[str], most: int = 30) -> str:

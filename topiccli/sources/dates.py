@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta, timezone
 from typing import NamedTuple
 
 PERIODS = ("day", "week", "month", "quarter", "year", "fiscal-year")
 LAST_YEAR = 2100
+JAPAN = timezone(timedelta(hours=9))  # a Unix time has no written date, so it gets the one that it had there
 
 _ERAS = {
     "令和": 2018,
@@ -28,7 +29,12 @@ _YEAR_FIRST = re.compile(
 )
 _COMPACT = re.compile(r"(?P<year>[12]\d{3})(?P<month>\d\d)(?:(?P<day>\d\d)(?:[T ]?\d{4,6}.*| \d.*)?)?(?:\.0)?")
 _YEAR_LAST = re.compile(rf"(\d\d?)[-/.](\d\d?)[-/.](\d{{4}}){_TIME}")
-_NAMED = re.compile(r"(?:[A-Za-z]+, )?(?:(\d\d?)[ -])?([A-Za-z]{3})[a-z]*\.?[ -](?:(\d\d?),? )?(\d{4})(?:[ ,].*)?")
+_NAMED = re.compile(
+    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\.?,? )?(?:(\d\d?)[ -])?([A-Za-z]{3})[a-z]*\.?[ -]"
+    r"(?:(\d\d?)(?:st|nd|rd|th)?,? )?(?:\d\d?:[\d:.]+ (?:[-+A-Z][-+\w:]* )?)?(\d{4})(?:[ ,].*)?",
+    re.IGNORECASE,
+)
+_UNIX_TIME = re.compile(r"(1[0-8]\d{8})(?:\d{3}|\.\d+)?")  # seconds or milliseconds, from 2001 to 2030
 _EXCEL_SERIAL = re.compile(r"([1-7]\d{4})(?:\.\d+)?")
 
 
@@ -43,6 +49,8 @@ def read_date(text: str) -> Date:
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     if match := _EXCEL_SERIAL.fullmatch(text):
         return Date(*(date(1899, 12, 30) + timedelta(int(match[1]))).timetuple()[:3])
+    if match := _UNIX_TIME.fullmatch(text):
+        return Date(*datetime.fromtimestamp(int(match[1]), JAPAN).timetuple()[:3])
     if match := _COMPACT.fullmatch(text) or _YEAR_FIRST.fullmatch(text):
         year = int(match["year"] or _ERAS[match["era"]] + int(match["reign"].replace("元", "1")))
         month, day = match["month"], match["day"]
@@ -62,6 +70,17 @@ def read_date(text: str) -> Date:
     except ValueError:
         raise ValueError("is not a day of the calendar") from None
     return Date(year, int(month) if month else None, int(day) if day else None)
+
+
+def day_of(text: str) -> tuple[int, ...] | None:
+    """The same for any spelling of a day, whichever of day and month comes first. None for what may be a number."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if match := _YEAR_LAST.fullmatch(text):
+        return int(match[3]), *sorted([int(match[1]), int(match[2])])
+    if re.fullmatch(r"\d{1,7}(?:\.\d+)?", text) or not periods_of([text]):
+        return None
+    when = read_date(text)
+    return when.year, *sorted([when.month or 0, when.day or 0])
 
 
 def periods_of(values: Iterable[str]) -> tuple[str, ...]:

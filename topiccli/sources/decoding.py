@@ -1,21 +1,31 @@
 r"""Bytes to text whose lines end in \n."""
 
+import codecs
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 from typing import IO
-
-from charset_normalizer import CharsetMatch, from_bytes
 
 from topiccli import limits
 from topiccli.errors import InputError
 from topiccli.sources.files import Source
 
-ENCODINGS = ["utf_8", "cp932", "euc_jp", "euc_jis_2004", "iso2022_jp", "utf_16"]
-ARTICLE_BYTES = 10_000
-HEAD_BYTES = 2**22  # a streamed file's encoding is judged on this much
+# The codec for each answer of the detector. euc_jis_2004 would read the 髙 of Windows as 郄, and euc_jp refuses it.
+CODECS = {
+    "ascii": "utf-8",
+    "utf-8": "utf-8",
+    "utf-8-sig": "utf-8",
+    "utf-16": "utf-16",
+    "cp932": "cp932",
+    "euc_jis_2004": "euc_jp",
+    "iso2022_jp_2": "iso2022_jp_ext",
+    "iso2022_jp_ext": "iso2022_jp_ext",
+}
+# The detector may choose these too, or it would take them for Japanese. They are refused: damaged files look like them.
+FOREIGN = ["cp1252", "gb18030", "cp949", "big5hkscs", "utf-16-le", "utf-16-be", "utf-32"]
+EVIDENCE_BYTES = 2**16
 BLOCK_CHARACTERS = 2**16
+_TO_KANJI = b"\x1b$"  # in ISO-2022-JP, which is otherwise ASCII
 
 
 def read_text(path: str) -> str:
@@ -28,11 +38,9 @@ def decode(file: IO[bytes], name: str, encoding: str | None) -> str:
     """The whole file."""
     check_size(file.seek(0, io.SEEK_END) // 4, name)  # no character takes more than four bytes
     file.seek(0)
-    data = file.read()
-    with _decoding(name, encoding):
-        text = data.decode(encoding) if encoding else str(_match(data))
+    text = "".join(_blocks(file, name, encoding))
     check_size(len(text), name)
-    return unix_lines(text.removeprefix("\ufeff"))
+    return text
 
 
 def decode_lines(file: IO[bytes], name: str, encoding: str | None) -> Iterator[str]:
@@ -52,58 +60,73 @@ def check_size(characters: int, name: str) -> None:
         )
 
 
-def _match(data: bytes) -> CharsetMatch:
-    # An encoding must fit all of the data. Samples only rank those that do, so none is ruled out for looking odd,
-    # and small ones will do for an article: they are most of the cost of reading it.
-    is_long = len(data) > ARTICLE_BYTES
-    steps, size = (10, 512) if is_long else (4, 32)
-    allowed = ["iso2022_jp"] if data.isascii() and b"\x1b$" in data else ENCODINGS  # it would pass for ASCII
-    matches = from_bytes(data, steps, size, threshold=100.0, cp_isolation=allowed, preemptive_behaviour=is_long)
-    if not matches:
-        raise UnicodeError
-    # They come best first, but other encodings all but never make valid UTF-8, however odd that looks.
-    return max(matches, key=lambda match: match.encoding == "utf_8" and not data.isascii())
-
-
 def _blocks(file: IO[bytes], name: str, encoding: str | None) -> Iterator[str]:
     """Runs of whole lines."""
-    with _decoding(name, encoding):
-        text = io.TextIOWrapper(file, encoding or _match(_head(file)).encoding)
-        try:
-            block = text.read(BLOCK_CHARACTERS).removeprefix("\ufeff")
-            while block:
-                rest = text.readline(limits.DOCUMENT_CHARACTERS + 1)
-                check_size(len(rest), f"A line of {name}")
-                yield block + rest
-                block = text.read(BLOCK_CHARACTERS)
-        finally:
-            if not file.closed:
-                text.detach()  # the file is the caller's to close
-
-
-def _head(file: IO[bytes]) -> bytes:
-    """The first block that tells encodings apart, cut at a line end so that no character is cut in two."""
-    head = file.read(HEAD_BYTES)
-    while head.isascii() and b"\x1b" not in head and (following := file.read(HEAD_BYTES)):
-        head = following
-    if len(head) == HEAD_BYTES:
-        ends = (head.rfind(end) for end in (b"\n\0", b"\0\n", b"\n", b"\r"))
-        cut = next((end for end in ends if end > 0), None)
-        # UTF-16 needs an even length.
-        head = head[: cut + cut % 2] if cut else head + file.read(4 * limits.DOCUMENT_CHARACTERS)
-    file.seek(0)
-    return head
-
-
-@contextmanager
-def _decoding(name: str, encoding: str | None) -> Iterator[None]:
     try:
-        yield
+        text = io.TextIOWrapper(file, encoding or _detect(file, name))
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known encoding. Try utf-8, cp932 or euc-jp.") from None
+    try:
+        block = text.read(BLOCK_CHARACTERS).removeprefix("\ufeff")
+        while block:
+            rest = text.readline(limits.DOCUMENT_CHARACTERS + 1)
+            check_size(len(rest), name)
+            yield block + rest
+            block = text.read(BLOCK_CHARACTERS)
     except UnicodeError:
-        expected = encoding or "one of UTF-8, CP932, EUC-JP, ISO-2022-JP and UTF-16"
-        raise InputError(
-            f"{name} is not text in {expected} throughout, or is cut short. "
-            "Name its encoding with --encoding, or save it as UTF-8."
-        ) from None
+        raise _refusal(file, name, [text.encoding]) from None
+    finally:
+        if not file.closed:
+            text.detach()  # the file is the caller's to close
+
+
+def _detect(file: IO[bytes], name: str) -> str:
+    import chardet
+
+    evidence = b""
+    while len(evidence) <= EVIDENCE_BYTES and (lines := file.readlines(EVIDENCE_BYTES)):
+        evidence += b"".join([line for line in lines if not line.isascii() or _TO_KANJI in line])
+    file.seek(0)
+    if evidence.isascii():
+        return "iso2022_jp_ext" if evidence else "utf-8"
+    guess = chardet.detect(
+        evidence,
+        max_bytes=EVIDENCE_BYTES,
+        include_encodings=[*CODECS, *FOREIGN],
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if guess not in CODECS:
+        raise _refusal(file, name, ["utf-8", "cp932", "euc_jp"], guess)
+    return CODECS[guess]
+
+
+def _refusal(file: IO[bytes], name: str, encodings: list[str], guess: str | None = None) -> InputError:
+    """It names the first fault of whichever encoding reads furthest."""
+    readable = {encoding: _readable_part(file, encoding) for encoding in encodings}
+    encoding = max(readable, key=readable.__getitem__)
+    _, line = readable[encoding]
+    if len(encodings) == 1 or (line and (line > 1 or encoding == "utf-8")):
+        message = (
+            f"{name}, line {line} is not {encoding} text. The file is damaged or cut short there, has characters "
+            "that this encoding lacks, or is in another. Name its encoding with --encoding, or save it as UTF-8."
+        )
+    else:
+        message = f"The encoding of {name} is not plain. Name it with --encoding, or save the file as UTF-8."
+    return InputError(f"{message} It may be {guess}." if guess else message)
+
+
+def _readable_part(file: IO[bytes], encoding: str) -> tuple[int, int | None]:
+    """The bytes in the lines that can be decoded, and the number of the first line that cannot."""
+    decoder = codecs.getincrementaldecoder(encoding)()
+    size = 0
+    number = 1
+    file.seek(0)
+    try:
+        for line in file:
+            number += decoder.decode(line).count("\n")
+            size += len(line)
+        decoder.decode(b"", final=True)
+    except UnicodeError:
+        return size, number
+    return size + 1, None

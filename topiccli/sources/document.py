@@ -1,7 +1,12 @@
 """What the readers make, and the options that steer them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+UNITS = ("file", "paragraph", "sentence", "line")
+NO_ID = "none"  # as an id column
+NO_HEADER = 0  # as a header row
 
 
 class Document(NamedTuple):
@@ -10,15 +15,39 @@ class Document(NamedTuple):
     metadata: dict[str, str]
     is_cell: bool = False  # a table's cell, a JSON record or a line of its own, so never boilerplate
     counts: list[float] | None = None  # for a row of pairs, the count of each line's item
+    numbered_in: str = ""  # the table or list in which its id is a mere position; empty if the id is a name
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a corpus was read. A model keeps it, so that later input is read the same way."""
+
+    text_columns: tuple[str, ...] = ()
+    id_column: str | None = None
+    split: str | None = None
+    header_lines: tuple[str, ...] = ()
+    sheet: str | None = None
+    has_header: bool = True
+
+    @classmethod
+    def load(cls, saved: Mapping[str, Any]) -> "Recipe":
+        """Raises ValueError or TypeError on anything that was not saved from a recipe."""
+        values: dict[str, Any] = {name: tuple(its) if isinstance(its, list) else its for name, its in saved.items()}
+        recipe = cls(**values)
+        names = (*recipe.text_columns, *recipe.header_lines, recipe.id_column or "", recipe.sheet or "")
+        if not all(isinstance(name, str) for name in names) or recipe.split not in (None, *UNITS):
+            raise ValueError("its record of how the input was read is damaged")
+        return recipe
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    split: str | None = None  # file, paragraph, sentence or line
+    split: str | None = None  # one of UNITS
     exclude: tuple[str, ...] = ()
     encoding: str | None = None
     text_columns: tuple[str, ...] = ()
     id_column: str | None = None
+    header_row: int | None = None  # as a spreadsheet numbers it
     header_lines: tuple[str, ...] = ()
     sheet: str | None = None
     fill_down: tuple[str, ...] = ()
@@ -28,3 +57,9 @@ class ReadOptions:
     pretokenized: bool = False
     separator: str | None = None
     pairs: tuple[str, ...] = ()  # the row, item and perhaps count columns
+    remembered: Recipe = Recipe()  # a model's; unlike the options above, it yields where it does not apply
+
+    @property
+    def unit(self) -> str | None:
+        """What one document is."""
+        return self.split or self.remembered.split

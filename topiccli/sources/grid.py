@@ -1,129 +1,167 @@
 """Finds the table in a grid of cells that people laid out for people."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
-from statistics import median_high
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
-from topiccli import limits
 from topiccli.errors import InputError
-from topiccli.sources.columns import column_key
+from topiccli.sources.columns import column_key, expected_columns
+from topiccli.sources.document import ReadOptions
+from topiccli.sources.forms import Kind, form_of, has_words
+from topiccli.sources.header import TITLE_ROWS, Layout, find_layout
+from topiccli.sources.likeness import columns_of, filled
+from topiccli.sources.remarks import Remarks
+from topiccli.sources.table import SAMPLE_ROWS, Row, Table, check_width, table_of
 
-Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cells
-SAMPLE_ROWS = 1000
-TITLE_ROWS = 50
-NAME_CHARACTERS = 10  # most names of columns are no longer, and most answers are
-_NUMERIC = re.compile(r"\W*\d[\d\W]*")  # dates too
+TITLES = "Rows left out as titles above a table: {count}, first {place}. --header-row says where a table starts."
+MORE_HEADER = (
+    "Rows left out as part of the header above them: {count}, first {place}. "
+    "With --header-row, the rows after the one given are answers."
+)
+NO_NAMES = (
+    "Tables taken to have no header, so that their first row is data: {count}, first {place}. "
+    "--header-row says otherwise."
+)
+UNSURE_HEADER = (
+    "Tables whose first row was taken for a header, with little to show it: {count}, first {place}. "
+    "--header-row none makes it data, and --header-row or --text-column confirms it."
+)
 
 
-class Table(NamedTuple):
-    name: str
-    columns: list[str]  # grows when a later JSON record brings a new key
-    rows: Iterator[Row]  # each with a cell for every column
-
-
-def find_table(grid: Iterable[Row], name: str, wanted: Sequence[str]) -> Table:
+def find_table(grid: Iterable[Row], name: str, options: ReadOptions, remarks: Remarks) -> Table:
     """The rows under the header, without titles, repeated headers and empty rows."""
     rows = non_empty(grid)
-    sample = list(islice(rows, SAMPLE_ROWS))
+    sample = list(islice(rows, SAMPLE_ROWS + (options.header_row or 0)))
     if not sample:
-        return Table(name, [], rows)
-    check_width(max(len(cells) for _, cells in sample), name)
-    titles, has_header = _layout([cells for _, cells in sample], wanted)
-    header = sample[titles][1] if has_header else [""] * len(sample[titles][1])
-    width = min(len(header), max(_reach(cells) for _, cells in sample[titles:]))
-    body = _body(chain(sample[titles + has_header :], rows), header, name, titles)
-    return Table(name, _names(header[:width]), body)
+        return Table(name, [], [], rows)
+    check_width(max(len(row.cells) for row in sample), name)
+    layout = find_layout(sample, name, options)
+    _remark_on(layout, sample, name, options, remarks)
+    body = _Body(sample, layout, name, options)
+    has_names = layout.header is not None and layout.is_sure
+    return table_of(name, body.columns, body.rows(chain(sample[layout.body :], rows)), has_names)
 
 
 def non_empty(grid: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in grid if any(map(str.strip, row[1])))
+    return (row for row in grid if any(map(str.strip, row.cells)))
 
 
-def filled(cells: list[str]) -> int:
-    return sum(map(bool, map(str.strip, cells)))
+def _remark_on(layout: Layout, sample: list[Row], name: str, options: ReadOptions, remarks: Remarks) -> None:
+    if options.header_row is not None:
+        return
+
+    def place(position: int) -> str:
+        row = sample[min(position, len(sample) - 1)]
+        opening = " ".join(" ".join(row.cells).split())[:30]
+        return f"{name}, row {row.number} ({opening})"
+
+    if layout.header is None:
+        remarks.add(TITLES, place(0), layout.body)
+        remarks.add(NO_NAMES, place(layout.body), not layout.is_sure)
+        return
+    remarks.add(TITLES, place(0), layout.header)
+    remarks.add(MORE_HEADER, place(layout.header + 1), layout.body - layout.header - 1)
+    remarks.add(UNSURE_HEADER, place(layout.header), not layout.is_sure)
 
 
-def check_width(columns: int, name: str) -> None:
-    if columns > limits.TABLE_COLUMNS:
-        raise InputError(f"{name} is past the limit of {limits.TABLE_COLUMNS:,} columns. Remove those not needed.")
+class _Body:
+    """Names the columns, and fits the rows to them."""
+
+    def __init__(self, sample: list[Row], layout: Layout, name: str, options: ReadOptions) -> None:
+        self._name = name
+        self._above = {_trimmed(row.cells) for row in sample[: layout.body]}
+        self._first_cells = {cells[0] for cells in self._above}  # a quick test that nearly every row fails
+        self._header = () if layout.header is None else _trimmed(sample[layout.header].cells)
+        self._titles = layout.header or 0
+        # In delimited text, a cell past the end of the header comes from a separator that was not quoted.
+        top = sample if layout.header is None else sample[layout.header : layout.body]
+        self._most_cells = max(len(row.cells) for row in top)
+        data = [row.cells for row in sample[layout.body :]]
+        self._labels = {cell for cells in data if filled(cells) > 1 for cell in cells}
+        self._holds_figures = [column.holds_figures for column in columns_of(data)]
+        self.columns: list[str] = []
+        self._uses: Counter[str] = Counter()
+        for cell in _header_cells(sample, layout, options):
+            self._add_column(cell)
+
+    def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Rows of one cell are held back until it is known whether a repeated header follows them."""
+        held: list[Row] = []
+        for row in rows:
+            cells = row.cells
+            if cells[0].strip().lstrip("\ufeff") in self._first_cells and (known := _trimmed(cells)) in self._above:
+                if known == self._header:
+                    yield from self._before_header(held)
+                    held = []
+                continue
+            if len(cells) != len(self.columns):
+                self._fit(row)
+            if len(cells) > 1 and cells.count("") == len(cells) - 1 and len(held) < TITLE_ROWS:
+                held.append(row._replace(may_be_title=self._is_out_of_place(cells)))
+                continue
+            if held:
+                yield from held
+                held = []
+            yield row
+        yield from held
+
+    def _before_header(self, held: list[Row]) -> Iterator[Row]:
+        """No more are titles than stood over the first header."""
+        for distance, row in zip(range(len(held), 0, -1), held, strict=True):
+            is_title = distance <= self._titles and "".join(row.cells) not in self._labels
+            yield row._replace(may_be_title=True) if is_title else row
+
+    def _is_out_of_place(self, cells: list[str]) -> bool:
+        """Words where a number or a date belongs, such as 以上 or ２．関東."""
+        cell = "".join(cells)
+        column = cells.index(cell)
+        if column >= len(self._holds_figures) or not self._holds_figures[column]:
+            return False
+        form = form_of(cell)
+        return has_words(cell) and (form.kind is not Kind.FIGURE or form not in map(form_of, self._labels))
+
+    def _fit(self, row: Row) -> None:
+        cells = row.cells
+        reach = len(_trimmed(cells))
+        if reach > self._most_cells:
+            raise InputError(
+                f"{self._name}, row {row.number}: there are {reach} cells under a header of {self._most_cells}. "
+                "Put double quotes around a cell that holds the separator, or give the header's row with --header-row."
+            )
+        while len(self.columns) < reach:
+            self._add_column("")
+        del cells[len(self.columns) :]
+        cells.extend([""] * (len(self.columns) - len(cells)))
+
+    def _add_column(self, cell: str) -> None:
+        name = " ".join(cell.split()) or f"column_{len(self.columns) + 1}"
+        self._uses[name] += 1
+        while name in self._uses and (uses := self._uses[name]) > 1:
+            name = f"{name}_{uses}"
+            self._uses[name] += 1
+        self.columns.append(name)
 
 
-def _layout(sample: list[list[str]], wanted: Sequence[str]) -> tuple[int, bool]:
-    """The number of title rows, and whether a header follows them.
-
-    It is the first row with the wanted names, or else the first that is as wide and about as full as most.
-    """
-    keys = set(map(column_key, wanted))
-    top = list(enumerate(sample[:TITLE_ROWS]))
-    reach, fill = median_high(map(_reach, sample)), median_high(map(filled, sample))
-    wide = [position for position, cells in top if _reach(cells) >= reach and 2 * filled(cells) >= fill]
-    named = [position for position, cells in top if keys and keys <= set(map(column_key, cells))]
-    # A title can be the very name of a column, and the header of a sparse table may be its only wide row.
-    several = [position for position in named or wide if filled(sample[position]) > 1]
-    first = ((fill > 1 and several) or named or wide or [0])[0]
-    if named:
-        return first, True
-    numbers, prose, labels = _likeness(sample[first], sample[first + 1 :])
-    if first and 2 * filled(sample[first - 1]) >= fill and all(numbers or prose + labels or [False]):
-        return first - 1, True  # its last columns have no name
-    return first, not ((numbers or labels) and all(numbers + prose + labels))
-
-
-def _likeness(cells: list[str], below: list[list[str]]) -> tuple[list[bool], list[bool], list[bool]]:
-    """For the columns of numbers, of prose and of labels, whether this row's cell is like those below."""
-    numbers, prose, labels = [], [], []
-    for cell, column in zip(cells, zip_longest(*(row for row in below if row != cells), fillvalue=""), strict=False):
-        if cell.strip() and (values := list(filter(str.strip, column))):
-            if all(map(_NUMERIC.fullmatch, values)):
-                numbers.append(bool(_NUMERIC.fullmatch(cell)))
-            elif median_high(map(len, values)) > NAME_CHARACTERS:
-                prose.append(len(cell) > NAME_CHARACTERS)
-            elif len(set(values)) < 0.6 * len(values):
-                labels.append(cell in values)
-    return numbers, prose, labels
-
-
-def _reach(cells: list[str]) -> int:
-    """The number of cells up to the last that is filled."""
-    return next((len(cells) - empty for empty, cell in enumerate(reversed(cells)) if cell.strip()), 0)
-
-
-def _names(header: list[str]) -> list[str]:
-    uses: Counter[str] = Counter()
+def _header_cells(sample: list[Row], layout: Layout, options: ReadOptions) -> list[str]:
+    """In a header of several rows, a column takes the name that is wanted, or else the first that it has."""
+    if layout.header is None:
+        return []
+    rows = [_trimmed(row.cells) for row in sample[layout.header : layout.body]]
+    if layout.header and filled(above := sample[layout.header - 1].cells) > 1:
+        rows.append(_trimmed(above)[: len(sample[layout.header].cells)])
+    wanted = {column_key(name) for name in (*expected_columns(options), options.id_column) if name}
+    wanted -= set(map(column_key, rows[0]))
     names = []
-    for position, cell in enumerate(header, 1):
-        name = " ".join(cell.split()) or f"column_{position}"
-        uses[name] += 1
-        names.append(name if uses[name] == 1 else f"{name}_{uses[name]}")
+    for column in range(max(map(len, rows))):
+        choices = [cells[column] for cells in rows if column < len(cells) and cells[column]]
+        choices.sort(key=lambda choice: column_key(choice) not in wanted)
+        names.append(choices[0] if choices else "")
     return names
 
 
-def _body(rows: Iterable[Row], header: list[str], name: str, titles: int) -> Iterator[Row]:
-    """Rows of one cell are held back until it is known whether a repeated header makes them titles."""
-    width = len(header)
-    may_have_titles = titles and filled(header) > 1
-    held: list[Row] = []
-    for row in rows:
-        number, cells = row
-        if len(cells) != width:
-            if filled(cells[width:]):
-                raise InputError(
-                    f"{name}, row {number}: there are {_reach(cells)} cells under a header of {width}. "
-                    "Put double quotes around a cell that holds the separator."
-                )
-            cells[width:] = []
-            cells += [""] * (width - len(cells))
-        if cells[-1] == header[-1] and [cells[0].lstrip("\ufeff"), *cells[1:]] == header:
-            yield from held[:-titles]  # no more are titles than stood over the first header
-            held.clear()
-        elif may_have_titles and cells.count("") == width - 1 and len(held) < TITLE_ROWS:
-            held.append(row)
-        else:
-            if held:
-                yield from held
-                held.clear()
-            yield row
-    yield from held
+def _trimmed(cells: list[str]) -> tuple[str, ...]:
+    """Up to the last cell that is filled. Files that were joined may have a byte-order mark in their middle."""
+    trimmed = [cell.lstrip("\ufeff").strip() for cell in cells]
+    while len(trimmed) > 1 and not trimmed[-1]:
+        trimmed.pop()
+    return tuple(trimmed)

@@ -3,16 +3,20 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from topiccli.errors import InputError
 from topiccli.runtime import progress
+from topiccli.runtime.hashing import stable_hash
+from topiccli.runtime.memo import Memo
 from topiccli.sources.columns import column_key, find_column
+from topiccli.sources.dates import day_of
 from topiccli.sources.document import Document, ReadOptions
-from topiccli.sources.grid import Row, Table
-from topiccli.sources.selection import Condition, conditions, no_match, select
+from topiccli.sources.intake import Ledger
+from topiccli.sources.selection import Condition, conditions, no_match, plain_value, select
+from topiccli.sources.table import Row, Table
 
 MIXED_SHARE = 0.05  # a column describes the rows if it varies within no more of them than this
 _NUMBER = re.compile(
@@ -25,20 +29,22 @@ _NUMBER = re.compile(
 class Pairs:
     """Adds up the lines of any number of tables."""
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, ledger: Ledger | None) -> None:
         self.options = options
+        self.ledger = ledger
         self.rows: dict[str, tuple[dict[str, float], dict[str, str]]] = {}  # the counts, and the first line's cells
         self.mixed: defaultdict[str, set[str]] = defaultdict(set)  # for a column, the rows within which it varies
         self.left_out: Counter[str] = Counter()
         self.line_conditions: list[Condition] | None = None
 
     def add(self, table: Table) -> None:
-        if not table.columns:
+        if not table.sample:
             return
         roles = [find_column(table.columns, name, table.name) for name in self.options.pairs]
         row_column, item_column, *count_column = roles
         others = [(column, name, self.mixed[name]) for column, name in enumerate(table.columns) if column not in roles]
-        for number, cells in self._selected(table):
+        is_new = _new_line_test(table, roles, self.ledger)
+        for number, cells, _ in self._selected(table):
             row, item = cells[row_column].strip(), cells[item_column].strip()
             if not row or not item:
                 self.left_out["no item" if row else "no id"] += 1
@@ -51,6 +57,8 @@ class Pairs:
                 )
             if count <= 0:
                 self.left_out["a count of zero or less"] += 1
+                continue
+            if is_new and not is_new(cells):
                 continue
             if row not in self.rows:
                 self.rows[row] = {}, {name: cells[column] for column, name, _ in others}
@@ -66,9 +74,9 @@ class Pairs:
         """The rows, with --metadata and what is left of --where applied."""
         if self.left_out:
             reasons = (f"{progress.counted(count, 'line')} with {reason}" for reason, count in self.left_out.items())
-            progress.note(f"Left out {', and '.join(reasons)}.")
+            progress.warn(f"Left out {', and '.join(reasons)}.")
         if not self.rows:
-            if self.line_conditions and not self.left_out:
+            if self.line_conditions and not self.left_out and not (self.ledger and self.ledger.repeats):
                 raise no_match(self.options)
             return
         applied = {condition.key for condition in self.line_conditions or []}
@@ -89,8 +97,32 @@ class Pairs:
             self.line_conditions = [condition for condition in conditions(self.options) if condition.key in keys]
         tests = [(find_column(table.columns, test.column, table.name), test) for test in self.line_conditions]
         if not tests:
-            return table.rows
-        return (row for row in table.rows if all(test.accepts(row[1][column]) for column, test in tests))
+            return table.rows()
+        return (row for row in table.rows() if all(test.accepts(row.cells[column]) for column, test in tests))
+
+
+def _new_line_test(table: Table, roles: list[int], ledger: Ledger | None) -> Callable[[list[str]], bool] | None:
+    """A line is its row, its item, its count and its dates, however each is spelled. Other cells may be edited."""
+    if ledger is None:
+        return None
+    dates = [column for column in range(len(table.columns)) if column not in roles and _holds_dates(table, column)]
+    ledger.is_dated &= bool(dates)
+    spellings: list[Callable[[str], object]] = [plain_value, plain_value, _number]
+    spellings[len(roles) :] = [day_of] * len(dates)
+    hashes = [
+        (column, Memo(partial(_cell_hash, role, spelling)))
+        for role, (column, spelling) in enumerate(zip([*roles, *dates], spellings, strict=True))
+    ]
+    return lambda cells: ledger.admits(sum([of[cells[column]] for column, of in hashes]) % 2**64)
+
+
+def _cell_hash(role: int, spelling: Callable[[str], object], cell: str) -> int:
+    return stable_hash(f"{role} {spelling(cell)}")
+
+
+def _holds_dates(table: Table, column: int) -> bool:
+    values = {row.cells[column].strip() for row in table.sample} - {""}
+    return bool(values) and all(map(day_of, values))
 
 
 @lru_cache(maxsize=4096)

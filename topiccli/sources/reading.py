@@ -1,6 +1,7 @@
 """The one path from INPUT to documents."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 from typing import IO, TypeVar
@@ -9,34 +10,43 @@ from topiccli.errors import InputError, NoDocuments
 from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers
 from topiccli.sources.articles import read_article
-from topiccli.sources.cells import CellReader
-from topiccli.sources.columns import listed, wanted_columns
-from topiccli.sources.document import Document, ReadOptions
+from topiccli.sources.cells import CellReader, is_table_of_terms
+from topiccli.sources.columns import expected_columns, listed
+from topiccli.sources.document import NO_HEADER, Document, ReadOptions, Recipe
 from topiccli.sources.files import Finder, Source
 from topiccli.sources.formats import PROSE, plain
+from topiccli.sources.intake import Intake, Ledger
+from topiccli.sources.own_output import OWN_OUTPUTS, is_own_page, is_own_table
 from topiccli.sources.pairs import Pairs
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
-from topiccli.sources.tables import EXTENSIONS, is_table, read_table
+from topiccli.sources.table import Table
+from topiccli.sources.tables import EXTENSIONS, is_table, read_tables
 
 BATCH_BYTES = 2**20  # of plain text; a larger file is streamed instead
 SLOW_FORMAT_BYTES = 2**14  # a file in another format takes at least as long as this much plain text
 NAMED_SKIPS = 10
+NO_PAIRS = "Files passed over, since --pairs reads only tables: {count}, first {place}."
 
 Item = TypeVar("Item")
 
 
-def read_documents(inputs: Sequence[str], options: ReadOptions, workers: Workers) -> Iterator[Document]:
+def read_documents(
+    inputs: Sequence[str], options: ReadOptions, workers: Workers, intake: Intake | None = None
+) -> Iterator[Document]:
     """The documents in folders, files and standard input, in order and only as they are asked for."""
+    intake = intake or Intake()
     finder = Finder(EXTENSIONS, options.exclude, options.skip_unreadable)
     sources = finder.find(inputs)
     count = 0
     with progress.task("Reading") as advance:
         reader = _Reader(sources, options, finder, advance)
-        for document in reader.pairs() if options.pairs else select(reader.documents(workers), options):
+        for document in reader.pairs(intake.ledger) if options.pairs else select(reader.documents(workers), options):
             count += 1
             yield document
+    intake.recipe = reader.recipe()
+    reader.remarks.say()
     passed_over, skipped = _passed_over(finder), _skipped(finder)
     if not count:
         cause = "There is no row or text to use." if sources else f"The kinds of file read are {listed(EXTENSIONS)}."
@@ -45,7 +55,6 @@ def read_documents(inputs: Sequence[str], options: ReadOptions, workers: Workers
     progress.note(f"Read {progress.counted(count, 'document')} from {progress.counted(reader.files, 'file')}.")
     for line in passed_over:
         progress.note(line)
-    reader.remarks.say()
     for line in skipped:
         progress.warn(line)
 
@@ -58,8 +67,9 @@ class _Reader:
         self.options = options
         self.finder = finder
         self.advance = advance
-        self.cells = CellReader(options, names_files=sum(source.extension not in PROSE for source in sources) > 1)
-        self.remarks = Remarks()
+        self.remarks = finder.remarks
+        names_files = sum(source.extension not in PROSE for source in sources) > 1
+        self.cells = CellReader(options, names_files, self.remarks)
         self.files = 0
         self.done = 0
         self.total = sum(source.size or 0 for source in sources)
@@ -81,19 +91,48 @@ class _Reader:
                     self.done += size
                 self.advance(self.done, self.total)
 
-    def pairs(self) -> Iterator[Document]:
-        pairs = Pairs(self.options)
+    def pairs(self, ledger: Ledger | None) -> Iterator[Document]:
+        pairs = Pairs(self.options, ledger)
         for source in self.sources:
             try:
                 with source.open() as file:
-                    if is_table(file, source, self.options):
-                        table = read_table(file, source, self.options)
-                        pairs.add(table._replace(rows=self._tracked(table.rows, file, source)))
-                    else:
-                        self.finder.other_kinds[source.extension] += 1
+                    if not is_table(file, source, self.options):
+                        self.remarks.add(NO_PAIRS, source.name)
+                        continue
+                    for table in self._tables(file, source):
+                        pairs.add(table._replace(rest=self._tracked(table.rest, file, source)))
+                self._finish(source)
             except InputError as error:
                 self.finder.fail(error)
         return pairs.documents()
+
+    def recipe(self) -> Recipe:
+        options = self.options
+        return Recipe(
+            text_columns=options.text_columns or tuple(self.cells.guessed[:1]),
+            id_column=options.id_column,
+            split=options.split,
+            header_lines=options.header_lines,
+            sheet=options.sheet,
+            has_header=options.header_row != NO_HEADER,
+        )
+
+    def _rows(self, file: IO[bytes], source: Source) -> Iterator[Document]:
+        for table in self._tables(file, source):
+            yield from split_documents(self.cells.documents(table, source), self._unit_of(table))
+
+    def _unit_of(self, table: Table) -> str | None:
+        """A table's rows stand in for the lines of a model's text files, and a table of terms is split already."""
+        options = self.options
+        was_list = options.remembered.split == "line" and not options.remembered.text_columns
+        return options.split if was_list or is_table_of_terms(table, options) else options.unit
+
+    def _tables(self, file: IO[bytes], source: Source) -> list[Table]:
+        tables = read_tables(file, source, self.options, self.remarks)
+        if not source.is_named and tables and is_own_table(tables[0].columns, self.options):
+            self.remarks.add(OWN_OUTPUTS, source.name)
+            return []
+        return tables
 
     def _is_batched(self, source: Source) -> bool:
         """Tables, pipes and large text files are not: they are streamed here."""
@@ -101,7 +140,7 @@ class _Reader:
         if reader is None or source.size is None:
             return False
         options = self.options
-        may_be_table = options.pretokenized or (source.is_named and wanted_columns(options))
+        may_be_table = options.pretokenized or (source.is_named and expected_columns(options))
         return reader is not plain.read or (source.size <= BATCH_BYTES and not may_be_table)
 
     def _stream(self, source: Source) -> Iterator[Document]:
@@ -109,11 +148,11 @@ class _Reader:
         try:
             with source.open() as file:
                 if is_table(file, source, options):
-                    rows = self.cells.documents(read_table(file, source, options), source)
-                    documents = split_documents(rows, options.split)
+                    documents = self._rows(file, source)
                 else:
                     documents = read_article(file, source, options, self.remarks)
                 yield from self._tracked(documents, file, source)
+            self._finish(source)
         except InputError as error:
             self.finder.fail(error)
 
@@ -122,9 +161,22 @@ class _Reader:
             if not number % 256:
                 self.advance(self.done + file.tell(), None if source.size is None else self.total)
             yield item
+
+    def _finish(self, source: Source) -> None:
         self.files += 1
         self.done += source.size or 0
         self.advance(self.done, self.total or None)
+
+
+def is_own_output(path: str) -> bool:
+    """Whether it is a result of topiccli's that no command reads from a folder."""
+    source = Source(path)
+    options = ReadOptions(pretokenized=True)
+    with suppress(InputError), source.open() as file:
+        if source.extension in PROSE:
+            return is_own_page(file)
+        return any(is_own_table(table.columns, options) for table in read_tables(file, source, options, Remarks()))
+    return False
 
 
 def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:

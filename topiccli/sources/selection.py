@@ -10,7 +10,8 @@ from topiccli.runtime import progress
 from topiccli.sources.columns import column_key, find_column, listed
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
-from topiccli.sources.tables import read_table
+from topiccli.sources.remarks import Remarks
+from topiccli.sources.tables import read_tables
 
 _PIECE = re.compile(r"#\d+$")
 
@@ -21,12 +22,12 @@ class Condition(NamedTuple):
     values: set[str]
 
     def accepts(self, value: str) -> bool:
-        return _plain(value) in self.values
+        return plain_value(value) in self.values
 
 
 def select(documents: Iterable[Document], options: ReadOptions) -> Iterator[Document]:
     if options.metadata:
-        documents = _joined(documents, Source(options.metadata), options.id_column)
+        documents = _joined(documents, Source(options.metadata), options.id_column or options.remembered.id_column)
     return _matching(documents, options) if options.where else iter(documents)
 
 
@@ -35,7 +36,7 @@ def conditions(options: ReadOptions) -> list[Condition]:
     found: dict[str, Condition] = {}
     for column, value in options.where:
         key = column_key(column)
-        found.setdefault(key, Condition(column, key, set())).values.add(_plain(value))
+        found.setdefault(key, Condition(column, key, set())).values.add(plain_value(value))
     return list(found.values())
 
 
@@ -71,37 +72,47 @@ def _matching(documents: Iterable[Document], options: ReadOptions) -> Iterator[D
 
 def _joined(documents: Iterable[Document], source: Source, id_column: str | None) -> Iterator[Document]:
     columns, rows = _metadata_table(source, id_column)
-    joined, missing, example = 0, 0, ""
+    joined = 0
+    missing = 0
+    example = ""
     for document in documents:
-        key = _plain(document.id)
-        cells = rows.get(key, rows.get(_PIECE.sub("", key)))
-        if cells is None:
-            missing, example = missing + 1, example or document.id
+        key = plain_value(document.id)
+        given = rows.get(key, rows.get(_PIECE.sub("", key)))
+        if given is None:
+            missing += 1
+            example = example or document.id
         else:
             joined += 1
-        given = dict(enumerate(map(str.strip, cells or ())))
-        added = {name: given.get(at) or document.metadata.get(name, "") for at, name in columns.items()}
+        added = {name: (given or {}).get(name) or document.metadata.get(name, "") for name in columns}
         yield document._replace(metadata=document.metadata | added)
     if missing and not joined:
         raise InputError(f"No id in {source.name} is a document's id. Its id column needs values such as {example!r}.")
     if missing:
-        progress.note(f"{source.name} has no row for {progress.counted(missing, 'document')}, such as {example!r}.")
+        progress.warn(f"{source.name} has no row for {progress.counted(missing, 'document')}, such as {example!r}.")
 
 
-def _metadata_table(source: Source, id_column: str | None) -> tuple[dict[int, str], dict[str, list[str]]]:
-    """The columns to add by position, and each id's cells."""
-    rows: dict[str, list[str]] = {}
+def _metadata_table(source: Source, id_column: str | None) -> tuple[list[str], dict[str, dict[str, str]]]:
+    """The columns to add, and each id's cells."""
+    columns: dict[str, None] = {}
+    rows: dict[str, dict[str, str]] = {}
+    remarks = Remarks()
     with source.open() as file:
-        table = read_table(file, source, ReadOptions())
-        keys = list(map(column_key, table.columns))
-        identity = next((keys.index(key) for key in ("id", column_key(id_column or "id")) if key in keys), 0)
-        for number, cells in table.rows:
-            if (key := _plain(cells[identity])) and rows.setdefault(key, cells) != cells:
-                raise InputError(f"{source.name}, row {number}: the id {key!r} is repeated. Keep one row for each id.")
-    return {position: name for position, name in enumerate(table.columns) if position != identity}, rows
+        for table in read_tables(file, source, ReadOptions(), remarks):
+            keys = list(map(column_key, table.columns))
+            identity = next((keys.index(key) for key in ("id", column_key(id_column or "id")) if key in keys), 0)
+            for row in table.rows():
+                cells = dict(zip(table.columns, map(str.strip, row.cells), strict=False))
+                key = plain_value(cells.pop(table.columns[identity]))
+                if key and rows.setdefault(key, cells) != cells:
+                    raise InputError(
+                        f"{table.name}, row {row.number}: the id {key!r} is repeated. Keep one row for each id."
+                    )
+            columns |= dict.fromkeys(name for position, name in enumerate(table.columns) if position != identity)
+    remarks.say()
+    return list(columns), rows
 
 
-def _plain(value: str) -> str:
+def plain_value(value: str) -> str:
     """pandas saves the id 17850 as 17850.0."""
     value = " ".join(unicodedata.normalize("NFKC", value).split())
     return value[:-2] if value.endswith(".0") and value[:-2].isdigit() else value

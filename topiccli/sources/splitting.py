@@ -29,7 +29,7 @@ def paragraphs(text: str) -> list[str]:
     return _PARAGRAPH_BREAK.split(text) if is_marked else text.split("\n")
 
 
-UNITS: dict[str, Callable[[str], list[str]]] = {
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {
     "paragraph": paragraphs,
     "sentence": sentences,
     "line": lambda text: text.split("\n"),
@@ -41,15 +41,17 @@ def split_documents(documents: Iterable[Document], unit: str | None) -> Iterator
         if unit in (None, "file") or document.counts is not None:
             yield document
         else:
-            whole = document._replace(is_cell=document.is_cell or unit == "line")
-            yield from pieces(whole, UNITS[str(unit)](document.text))
+            whole = document
+            if unit == "line" and not document.is_cell:
+                whole = document._replace(is_cell=True, numbered_in=document.id)
+            yield from pieces(whole, _SPLITTERS[str(unit)](document.text))
 
 
 def pieces(whole: Document, texts: Iterable[str]) -> Iterator[Document]:
     """A document for each text that is not blank. An empty whole gives one, so that it keeps its row."""
     number = 0
     for number, text in enumerate(_trimmed(texts), 1):
-        yield Document(f"{whole.id}#{number}", text, whole.metadata, whole.is_cell)
+        yield Document(f"{whole.id}#{number}", text, whole.metadata, whole.is_cell, None, whole.numbered_in)
     if not number:
         yield whole._replace(id=f"{whole.id}#1", text="")
 

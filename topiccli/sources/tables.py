@@ -1,60 +1,86 @@
-"""Opens a table in any format."""
+"""Opens the tables in a file of any format."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 
-from topiccli.sources.columns import column_key, find_column, wanted_columns
+from topiccli.sources.columns import column_key, expected_columns, find_column, wanted_columns
 from topiccli.sources.decoding import decode_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.files import Source
-from topiccli.sources.formats import PROSE, delimited, plain, records, workbook
-from topiccli.sources.grid import Row, Table, find_table, non_empty
+from topiccli.sources.formats import PROSE, delimited, plain, records
+from topiccli.sources.formats.workbook import Workbook
+from topiccli.sources.grid import find_table, non_empty
+from topiccli.sources.remarks import Remarks
+from topiccli.sources.sheets import read_sheets
+from topiccli.sources.table import Row, Table, table_of
 
-GRIDS: dict[str, Callable[[IO[bytes], str, ReadOptions], Iterator[Row]]] = {
-    ".csv": delimited.read_csv,
-    ".tsv": delimited.read_tsv,
-    ".xlsx": workbook.read,
-    ".xlsm": workbook.read,
-    ".xls": workbook.read,
-    ".ods": workbook.read,
-}
-RECORDS: dict[str, Callable[[IO[bytes], str, ReadOptions], Table]] = {
-    ".jsonl": records.read,
-    ".ndjson": records.read,
-    ".json": records.read,
-}
-EXTENSIONS = [*PROSE, *GRIDS, *RECORDS]
+DELIMITED = {".csv": delimited.read_csv, ".tsv": delimited.read_tsv}
+WORKBOOKS = [".xlsx", ".xlsm", ".xls", ".ods"]
+RECORDS = [".jsonl", ".ndjson", ".json"]
+TABLES = [*DELIMITED, *WORKBOOKS, *RECORDS]
+EXTENSIONS = [*PROSE, *TABLES]
 
 _TERMS_HEADER = re.compile(r'"?id"?[\t,;] *"?terms"?(?:$|[\t,;])|\{"id":.*, ?"terms":', re.IGNORECASE)
+_RECORD = re.compile(r"\{|\[\s*(\{|$)")
 
 
 def is_table(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
     """The extension decides, but for baskets in a .csv, and tables in a .txt or a pipe."""
     extension = source.extension
-    if extension in (".csv", ".tsv"):
-        is_baskets = options.separator and not (options.text_columns or options.pairs)
+    if extension in DELIMITED:
+        is_baskets = options.separator and not expected_columns(options)
         return not is_baskets or _has_terms_header(file, source, options)
     if extension in EXTENSIONS and PROSE.get(extension) is not plain.read:
-        return extension not in PROSE
-    if source.is_named and (wanted := wanted_columns(options)):
-        return extension not in PROSE or _is_header(_first_line(file, source, options), wanted)
+        return extension in TABLES
+    if source.is_named and extension not in PROSE and (wanted_columns(options) or options.header_row is not None):
+        return True
+    expected = expected_columns(options)
+    if source.is_named and expected and _is_header(_first_line(file, source, options), expected, options):
+        return True
     return options.pretokenized and _has_terms_header(file, source, options)
 
 
-def table_extension(file: IO[bytes], source: Source, options: ReadOptions) -> str:
+def read_tables(file: IO[bytes], source: Source, options: ReadOptions, remarks: Remarks) -> list[Table]:
+    """One, or for a workbook one a sheet."""
+    extension = _table_extension(file, source, options)
+    if extension in RECORDS:
+        tables = [records.read(file, source.name, options, remarks)]
+    elif extension in WORKBOOKS:
+        tables = read_sheets(file, source.name, options, remarks)
+    else:
+        grid = DELIMITED[extension](file, source.name, options)
+        tables = [find_table(grid, source.name, options, remarks)]
+    return [_filled_down(table, options.fill_down) for table in tables]
+
+
+def read_rows(path: str) -> list[list[str]]:
+    """The rows of a small table that are not empty, with no regard for a header. Of a workbook, all that show."""
+    source = Source(path)
+    with source.open() as file:
+        grid: Iterable[Row]
+        if source.extension in WORKBOOKS:
+            book = Workbook(file, source.name)
+            grid = (row for sheet in book.visible_sheets for row in book.rows(sheet))
+        else:
+            grid = DELIMITED.get(source.extension, delimited.read_tsv)(file, source.name, ReadOptions())
+        return [row.cells for row in non_empty(grid)]
+
+
+def _table_extension(file: IO[bytes], source: Source, options: ReadOptions) -> str:
     """The format of a table, from its first line if its name does not say."""
-    if source.extension in GRIDS or source.extension in RECORDS:
+    if source.extension in TABLES:
         return source.extension
     line = _first_line(file, source, options)
-    if re.match(r"\{|\[\s*(\{|$)", line):
+    if _RECORD.match(line):
         return ".jsonl"
     return ".tsv" if "\t" in line else ".csv"
 
 
-def _is_header(line: str, wanted: Sequence[str]) -> bool:
+def _is_header(line: str, expected: Sequence[str], options: ReadOptions) -> bool:
     """Spreadsheets save tables as .txt too, but an article named beside a table stays an article."""
-    return "\t" in line or column_key(wanted[0]) in re.split('[,;"]', column_key(line))
+    has_name = column_key(expected[0]) in map(column_key, re.split('[\t,;"]', line))
+    return has_name or ("\t" in line and bool(wanted_columns(options)))
 
 
 def _has_terms_header(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
@@ -68,29 +94,16 @@ def _first_line(file: IO[bytes], source: Source, options: ReadOptions) -> str:
     return line
 
 
-def read_table(file: IO[bytes], source: Source, options: ReadOptions) -> Table:
-    extension = table_extension(file, source, options)
-    if extension in RECORDS:
-        table = RECORDS[extension](file, source.name, options)
-    else:
-        table = find_table(GRIDS[extension](file, source.name, options), source.name, wanted_columns(options))
-    if options.fill_down and table.columns:
-        merged = [find_column(table.columns, column, table.name) for column in options.fill_down]
-        return table._replace(rows=_filled_down(table.rows, merged))
-    return table
+def _filled_down(table: Table, names: Sequence[str]) -> Table:
+    if not names or not table.sample:
+        return table
+    above = {find_column(table.columns, name, table.name): "" for name in names}
 
+    def rows() -> Iterator[Row]:
+        for row in table.rows():
+            for column in () if row.may_be_title else above:
+                above[column] = row.cells[column].strip() or above[column]
+                row.cells[column] = above[column]
+            yield row
 
-def read_rows(path: str) -> list[list[str]]:
-    """The rows of a small table that are not empty, with no regard for a header."""
-    source = Source(path)
-    with source.open() as file:
-        grid = GRIDS.get(source.extension, delimited.read_tsv)(file, source.name, ReadOptions())
-        return [cells for _, cells in non_empty(grid)]
-
-
-def _filled_down(rows: Iterable[Row], columns: Sequence[int]) -> Iterator[Row]:
-    above = dict.fromkeys(columns, "")
-    for number, cells in rows:
-        for column in columns:
-            above[column] = cells[column] = cells[column].strip() or above[column]
-        yield number, cells
+    return table_of(table.name, table.columns, rows(), table.has_names)._replace(sheet=table.sheet)

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from topiccli.cli.options.stacking import Decorator, gathering, section, stacked
-from topiccli.cli.options.types import Commas, Number, ReadPath
-from topiccli.sources.document import ReadOptions
+from topiccli.cli.options.types import COUNT, Commas, Number, OrWord, ReadPath
+from topiccli.sources.document import NO_HEADER, UNITS, ReadOptions
 from topiccli.sources.files import expand_patterns
 
 _option = section("Reading INPUT")
@@ -21,7 +21,7 @@ def _conditions(ctx: click.Context, param: click.Parameter, values: tuple[str, .
 
 
 def _open_inputs(values: dict[str, Any]) -> None:
-    given = {field.name: values.pop(field.name) for field in fields(ReadOptions)}
+    given = {field.name: values.pop(field.name) for field in fields(ReadOptions) if field.name != "remembered"}
     paths, jobs, scheduler = values.pop("paths"), values.pop("jobs"), values.pop("scheduler", None)
     if given["separator"] is not None:
         if not (given["pretokenized"] and given["separator"]):
@@ -41,6 +41,8 @@ def _open_inputs(values: dict[str, Any]) -> None:
     local = cleanup.enter_context(local_workers(jobs or usable_cores()))
     reading = ReadOptions(**{name: value for name, value in given.items() if value is not None})
     values["inputs"] = Inputs(paths, reading, local, cleanup, cluster)
+    if "model" in values:
+        values["inputs"].remember(values["model"].recipe)
 
 
 def takes_input(required: bool = True) -> Decorator:
@@ -56,20 +58,25 @@ def takes_input(required: bool = True) -> Decorator:
         ),
         _option(
             "--split",
-            type=click.Choice(["file", "paragraph", "sentence", "line"]),
+            type=click.Choice(UNITS),
             help="What one document is.  [default: file]",
         ),
         _option("--exclude", metavar="GLOB", multiple=True, help="Leave out matching files. Repeatable."),
         _option("--encoding", metavar="NAME", help="The files' encoding.  [default: detected]"),
         _option("--text-column", "text_columns", metavar="COLUMN", multiple=True, help="A table's text. Repeatable."),
-        _option("--id-column", metavar="COLUMN", help="A table's ids.  [default: file:row]"),
+        _option("--id-column", metavar="COLUMN|none", help="A table's ids.  [default: file:row]"),
+        _option(
+            "--header-row",
+            type=OrWord(COUNT, "none", "N|none", NO_HEADER),
+            help="The row that names a table's columns.  [default: found]",
+        ),
         _option(
             "--header-lines",
             metavar="NAME,...",
             type=Commas(),
             help="Leading lines that are metadata, such as url,date,title.",
         ),
-        _option("--sheet", metavar="NAME", help="The worksheet.  [default: the largest]"),
+        _option("--sheet", metavar="NAME|all", help="The worksheet.  [default: those with the text]"),
         _option("--fill-down", metavar="COLUMN", multiple=True, help="Fill a column of merged cells. Repeatable."),
         _option("--metadata", metavar="FILE", type=ReadPath(), help="A table to join by id."),
         _option(

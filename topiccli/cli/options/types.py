@@ -62,16 +62,19 @@ class Number(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 class OrWord(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A number, or a word such as `all` that stands for None."""
+    """A number, or a word such as `all` that stands for a value."""
 
-    def __init__(self, number: Any, word: str, name: str) -> None:
-        self._number, self._word, self.name = number, word, name
+    def __init__(self, number: Any, word: str, name: str, meaning: int | None = None) -> None:
+        self._number = number
+        self._word = word
+        self._meaning = meaning
+        self.name = name
 
     def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
         return self.name
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return None if value == self._word else self._number.convert(value, param, ctx)
+        return self._meaning if value == self._word else self._number.convert(value, param, ctx)
 
 
 class Commas(click.ParamType):  # type: ignore[type-arg,unused-ignore]

@@ -1,8 +1,8 @@
 """CSV and TSV, separated by commas, tabs or semicolons whatever the extension."""
 
 import csv
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
@@ -10,7 +10,8 @@ from topiccli import limits
 from topiccli.errors import InputError
 from topiccli.sources.decoding import check_size, decode_lines
 from topiccli.sources.document import ReadOptions
-from topiccli.sources.grid import Row
+from topiccli.sources.forms import form_of
+from topiccli.sources.table import Row
 
 SAMPLE_LINES = 200
 
@@ -27,7 +28,8 @@ def _read(lines: Iterator[str], name: str, separators: str) -> Iterator[Row]:
     csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
     sample = list(islice(lines, SAMPLE_LINES))
     separator = max(separators, key=lambda candidate: _fit(sample, candidate, is_usual=candidate == separators[0]))
-    return enumerate(_records(chain(sample, lines), separator, name), 1)
+    records = _records(_Lines(chain(sample, lines)), separator, name)
+    return (Row(number, cells) for number, cells in enumerate(records, 1))
 
 
 def _fit(sample: list[str], separator: str, is_usual: bool) -> tuple[float, float]:
@@ -40,37 +42,64 @@ def _fit(sample: list[str], separator: str, is_usual: bool) -> tuple[float, floa
     return divided, max(widths.values()) / widths.total()
 
 
-def _records(lines: Iterator[str], separator: str, name: str) -> Iterator[list[str]]:
-    taken: list[str] = []  # the lines of the record being read
-    reader = csv.reader(_copied(lines, taken), delimiter=separator, skipinitialspace=True, strict=True)
+class _Lines:
+    """Remembers the lines of the record being read, so that they can be read again."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._again: deque[str] = deque()
+        self.taken: list[str] = []
+        self.first = 1  # the number of the first that is taken
+
+    def __iter__(self) -> Iterator[str]:
+        while self._again:
+            self.taken.append(self._again.popleft())
+            yield self.taken[-1]
+        for line in self._lines:
+            self.taken.append(line)
+            yield line
+
+    def end_record(self) -> None:
+        self.first += len(self.taken)
+        self.taken.clear()
+
+    def take_first_alone(self) -> str:
+        line, *later = self.taken
+        self._again.extendleft(reversed(later))
+        self.taken.clear()
+        self.first += 1
+        return line
+
+
+def _records(lines: _Lines, separator: str, name: str) -> Iterator[list[str]]:
     while True:
         try:
-            for cells in reader:
-                if len(taken) > 1 and _are_whole_rows(taken, separator, len(cells)):
+            for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+                if len(lines.taken) > 1 and _are_whole_rows(lines.taken, separator, len(cells)):
                     raise csv.Error
-                taken.clear()
+                lines.end_record()
                 yield cells
             return
         except csv.Error:
-            if separator == "\t":  # so it is unquoted TSV, in which quotes are text
-                yield from (line.rstrip("\n").split("\t") for line in chain(taken, lines))
-                return
-            place = f"{name}, line {reader.line_num - len(taken) + 1}"
-            check_size(sum(map(len, taken)), f"A cell that starts at {place},")
-            if len(taken) > 1 or taken[0].count('"') % 2:
-                raise InputError(
-                    f'{place}: a quote is not closed. Close it, and write a quote in a cell as "".'
-                ) from None
-            yield next(csv.reader([taken.pop()], delimiter=separator))  # such as: "Yes" was the answer
+            yield _with_stray_quote(lines, separator, name)
 
 
-def _copied(lines: Iterable[str], copies: list[str]) -> Iterator[str]:
-    for line in lines:
-        copies.append(line)
-        yield line
+def _with_stray_quote(lines: _Lines, separator: str, name: str) -> list[str]:
+    if separator == "\t":  # in unquoted TSV, quotes are text
+        return lines.take_first_alone().rstrip("\n").split("\t")
+    place = f"{name}, line {lines.first}"
+    check_size(sum(map(len, lines.taken)), place)
+    if len(lines.taken) > 1 or lines.taken[0].count('"') % 2:
+        raise InputError(f'{place}: a quote is not closed. Close it, and write a quote in a cell as "".')
+    return next(csv.reader([lines.take_first_alone()], delimiter=separator))  # such as: "Yes" was the answer
 
 
 def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether two stray quotes seem to have made one record of several. Prose holds commas, but seldom tabs."""
-    is_telling = width > 1 if separator == "\t" else (width - 1) * len(lines) >= 6
-    return is_telling and all(line.count(separator) == width - 1 for line in lines)
+    """Whether two stray quotes seem to have made one record of several."""
+    if width == 1 or any(line.count(separator) != width - 1 for line in lines):
+        return False
+    if separator == "\t":  # prose holds commas, but seldom tabs
+        return True
+    columns = zip(*(line.split(separator) for line in lines), strict=True)
+    beside = [cells for cells in columns if not cells[0].lstrip().startswith('"')]
+    return len(beside) > 1 and all(len(set(map(form_of, cells))) == 1 for cells in beside)

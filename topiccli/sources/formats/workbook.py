@@ -2,50 +2,40 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from topiccli.errors import InputError
-from topiccli.runtime import progress
-from topiccli.sources.columns import column_key, listed
 from topiccli.sources.decoding import unix_lines
-from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import check_office_file, parsing
-from topiccli.sources.grid import Row
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
+from topiccli.sources.table import Row
 
 
-def read(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Row]:
-    from python_calamine import CalamineWorkbook
+class Workbook:
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with parsing(name, "a workbook"):
-        check_office_file(file, name)
-        book = CalamineWorkbook.from_filelike(file)
-        names = [_find_sheet(book.sheet_names, options.sheet, name)] if options.sheet else _visible_sheets(book)
-        # The largest, as a cover or a page of notes often comes first.
-        sheets = (book.get_sheet_by_name(sheet, load_merged_cells=False) for sheet in names)
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-        if len(names) > 1:
-            progress.note(f"Reading sheet {sheet.name!r} of {name}; --sheet picks from: {listed(names)}.")
-        if sheet.start:
-            for number, values in enumerate(sheet.iter_rows(), 1):
-                yield number, [_shown(value) for value in values]
+        with parsing(name, "a workbook"):
+            check_office_file(file, name)
+            self._book = CalamineWorkbook.from_filelike(file)
+        grids = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.name = name
+        self.sheets = [sheet.name for sheet in grids]
+        self.visible_sheets = [sheet.name for sheet in grids if sheet.visible == SheetVisibleEnum.Visible]
 
+    def rows(self, name: str) -> Iterator[Row]:
+        from python_calamine import CalamineError
 
-def _find_sheet(sheets: list[str], wanted: str, name: str) -> str:
-    """By its name, or else its number."""
-    choices = {str(number): sheet for number, sheet in enumerate(sheets, 1)} | {column_key(s): s for s in sheets}
-    if column_key(wanted) not in choices:
-        raise InputError(f"{name} has no sheet {wanted!r}. Give --sheet one of: {listed(sheets)}.")
-    return choices[column_key(wanted)]
-
-
-def _visible_sheets(book: "CalamineWorkbook") -> list[str]:
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
-
-    kind = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-    return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == kind]
+        with parsing(self.name, "a workbook"):
+            try:
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            except CalamineError as error:
+                raise InputError(
+                    f"Sheet {name} of {self.name} cannot be read ({error}). "
+                    "Delete any stray cell that lies far from the table, and save it again."
+                ) from None
+            for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+                if values.count("") < len(values):
+                    yield Row(number, [_shown(value) for value in values])
 
 
 def _shown(value: object) -> str:

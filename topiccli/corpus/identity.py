@@ -1,0 +1,48 @@
+"""How a document is known again without keeping its text or id."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.runtime.hashing import stable_hash
+from topiccli.runtime.memo import Memo
+from topiccli.sources.document import Document
+
+UNKNOWN_LINES = 0  # among the hashes of lines, it stands for those that were never recorded
+
+
+class Identity(NamedTuple):
+    """Three hashes."""
+
+    text: int
+    id: int
+    part: int  # shared by the rows of one table, or by the other documents of one batch
+
+
+def identities(documents: Sequence[Document]) -> list[Identity]:
+    parts = Memo(stable_hash)
+    return [
+        Identity(stable_hash(_content(document)), stable_hash(document.id), parts[document.numbered_in])
+        for document in documents
+    ]
+
+
+def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
+    """A row a document, and a column for each field of Identity."""
+    return np.array(identities(documents), np.uint64).reshape(-1, len(Identity._fields))
+
+
+def from_format_1(
+    hashes: NDArray[np.uint64], rules: Mapping[str, Any]
+) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+    """The hashes of documents and of lines. Format 1 had no parts, and kept no record of a table of pairs."""
+    lines = [UNKNOWN_LINES] if rules["options"]["pairs"] else []
+    return np.pad(hashes.reshape(-1, 2), ((0, 0), (0, 1))), np.array(lines, np.uint64)
+
+
+def _content(document: Document) -> str:
+    if document.counts:
+        return f"{document.text}{document.counts}"
+    return document.text.replace("\n", "").strip()  # where the lines of prose break depends on how a file was read

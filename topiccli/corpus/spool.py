@@ -1,0 +1,28 @@
+"""Documents that were read once, kept in a private file so that they can be gone through again."""
+
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO
+
+from topiccli.sources.document import Document
+
+Watcher = Callable[[list[Document]], None]
+
+
+class Spool:
+    def __init__(self, shards: Iterable[list[Document]], file: IO[bytes], watch: Watcher | None = None) -> None:
+        self._file = file
+        self._starts = []
+        for shard in shards:
+            if watch:
+                watch(shard)
+            self._starts.append(file.tell())
+            pickle.dump(shard, file)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __iter__(self) -> Iterator[list[Document]]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield pickle.load(self._file)

@@ -1,0 +1,191 @@
+"""Finds the records in nested JSON: the objects that hold the text, each with the fields of those around it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from topiccli import limits
+from topiccli.errors import InputError
+from topiccli.sources.columns import PROSE_NAMES, column_key, expected_columns, listed
+from topiccli.sources.decoding import unix_lines
+from topiccli.sources.document import ReadOptions
+from topiccli.sources.formats.common import without_surrogates
+from topiccli.sources.prose_column import Text, leads
+from topiccli.sources.remarks import Remarks
+from topiccli.sources.table import SAMPLE_ROWS
+
+Fields = dict[str, str]
+Object = dict[str, object]
+
+UNREAD = "Files with sentences under a key that was not read: {count}, first {place}. --text-column names the key."
+
+
+class Field(NamedTuple):
+    """A key, as the objects in lists of one name have it."""
+
+    within: str  # the list's key; empty for the outermost objects
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.within}.{self.name}" if self.within else self.name
+
+
+class Node(NamedTuple):
+    """An object, whose own objects are flattened to keys such as outer.inner."""
+
+    fields: Fields
+    lists: dict[str, list[Object]]
+
+
+class Nesting:
+    def __init__(self, name: str, options: ReadOptions, remarks: Remarks) -> None:
+        self._name = name
+        self._options = options
+        self._remarks = remarks
+        self._text: Field | None = None  # of the nested records; None if the outermost objects are the records
+        self._renamed: dict[str, str] = {}
+
+    def top_records(self, whole: object) -> list[object]:
+        """An object may hold its records under their ids, or, as pandas saves them, its columns under their names."""
+        if isinstance(whole, list):
+            return whole
+        return list(_keyed_records(whole)) or [whole]
+
+    def choose_level(self, sample: list[object]) -> None:
+        values: defaultdict[Field, list[str]] = defaultdict(list)
+        for value in sample:
+            self._gather(_as_object(value), "", values, 1)
+        if not any(field.within for field in values):
+            return
+        texts = {field: Text.of(cells) for field, cells in values.items()}
+        chosen = self._named(texts, sample) or self._guessed(texts)
+        self._text = chosen if chosen.within else None
+        unread = [field for field, text in texts.items() if text.prose and not self._is_read(field, chosen)]
+        self._remarks.add(UNREAD, f"{self._name} ({listed(map(str, unread), 5)})", bool(unread))
+
+    def records(self, values: Iterable[tuple[int, object]]) -> Iterator[tuple[int, Fields]]:
+        """Nested records are numbered as they come."""
+        if self._text is None:
+            return ((number, self._whole(_as_object(value), 1)) for number, value in values)
+        return enumerate((each for _, value in values for each in self._inner(_as_object(value), "", {}, 1)), 1)
+
+    def _gather(self, record: Object, within: str, values: defaultdict[Field, list[str]], depth: int) -> None:
+        node = self._node(record, depth)
+        for name, cell in node.fields.items():
+            values[Field(within, name)].append(cell)
+        for name, inner in node.lists.items():
+            for each in islice(inner, SAMPLE_ROWS):
+                self._gather(each, name, values, depth + 1)
+
+    def _named(self, texts: dict[Field, Text], sample: list[object]) -> Field | None:
+        """The outermost field with a wanted name."""
+        wanted = {column_key(name): name for name in expected_columns(self._options)}
+        for field in sorted(texts, key=lambda field: bool(field.within)):
+            if column_key(field.name) in wanted:
+                return field
+            if column_key(str(field)) in wanted:
+                self._renamed = {each.name: str(each) for each in texts if column_key(str(each)) in wanted}
+                return field
+        if any(column_key(field.within) in wanted for field in texts):  # a whole list is one text
+            return Field("", "")
+        return None
+
+    def _guessed(self, texts: dict[Field, Text]) -> Field:
+        def size(field: Field) -> tuple[int, int]:
+            return texts[field].prose, texts[field].characters
+
+        for field in texts:
+            if not field.within and column_key(field.name) in PROSE_NAMES:
+                return field
+        best = max(texts, key=size)
+        rivals = [field for field in texts if not self._is_read(field, best) or (best.within and not field.within)]
+        rival = max(rivals, key=size, default=None)
+        if rival and texts[rival].prose and not leads(texts[best].prose, texts[rival].prose):
+            raise InputError(
+                f"It is not plain whether the text of {self._name} is in {best} or {rival}. Name it with --text-column."
+            )
+        return best
+
+    @staticmethod
+    def _is_read(field: Field, chosen: Field) -> bool:
+        """Whether it is in the records' table: their own field, or that of an object around them."""
+        return field.within in (chosen.within, "") or (bool(chosen.within) and field.name == chosen.name)
+
+    def _inner(self, record: Object, within: str, around: Fields, depth: int) -> Iterator[Fields]:
+        """The records in or at this object. One that lacks the text has not answered, and keeps its row."""
+        assert self._text
+        node = self._node(record, depth)
+        has_text = bool(within) and self._text.name in node.fields and not self._renamed
+        if has_text or within == self._text.within:
+            own = {self._renamed.get(name, name): cell for name, cell in self._whole(record, depth).items()}
+            yield _beside(around, own, taken=self._renamed.get(self._text.name, self._text.name))
+            # Replies are records too.
+            node = Node({}, {name: inner for name, inner in node.lists.items() if name == within})
+        for name, inner in node.lists.items():
+            for each in inner:
+                yield from self._inner(each, name, _beside(around, node.fields), depth + 1)
+
+    def _whole(self, record: Object, depth: int) -> Fields:
+        """A list of objects is one cell, of all their values."""
+        node = self._node(record, depth)
+        return node.fields | {name: self._cell(inner, depth) for name, inner in node.lists.items()}
+
+    def _node(self, record: Object, depth: int) -> Node:
+        if depth > limits.JSON_DEPTH:
+            raise too_deep(self._name)
+        node = Node({}, {})
+        for key, value in record.items():
+            name = without_surrogates(key)
+            if isinstance(value, dict) and (keyed := _keyed_records(value)) and depth == 1 and len(keyed) > 2:
+                node.lists[name] = keyed
+            elif isinstance(value, dict):
+                inner = self._node(value, depth + 1)
+                node.fields.update((f"{name}.{each}", cell) for each, cell in inner.fields.items())
+                node.lists.update((f"{name}.{each}", objects) for each, objects in inner.lists.items())
+            elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+                node.lists[name] = value
+            else:
+                node.fields[name] = self._cell(value, depth)
+        return node
+
+    def _cell(self, value: object, depth: int) -> str:
+        if isinstance(value, str):
+            return unix_lines(without_surrogates(value))
+        if isinstance(value, list | dict):
+            if depth >= limits.JSON_DEPTH:
+                raise too_deep(self._name)
+            items = value.values() if isinstance(value, dict) else value
+            return (self._options.separator or "\n").join([self._cell(item, depth + 1) for item in items])
+        return "" if value is None else json.dumps(value)
+
+
+def too_deep(name: str) -> InputError:
+    return InputError(f"{name} is nested past the limit of {limits.JSON_DEPTH} levels. Flatten its records.")
+
+
+def _as_object(value: object) -> Object:
+    return value if isinstance(value, dict) else {"text": value}
+
+
+def _beside(outer: Fields, inner: Fields, taken: str = "") -> Fields:
+    """Where two levels have one key, the inner keeps the name."""
+    return {f"outer.{name}" if name in inner or name == taken else name: cell for name, cell in outer.items()} | inner
+
+
+def _keyed_records(value: object) -> list[Object]:
+    """The records of an object whose values are all alike, with their keys as `key`; or none."""
+    if not isinstance(value, dict) or len(value) < 2:
+        return []
+    members = list(value.values())
+    if all(isinstance(each, list) and each and isinstance(each[0], dict) for each in members):
+        is_alike = all(each[0].keys() == members[0][0].keys() for each in members)
+        return [{"key": key, "records": each} for key, each in value.items()] if is_alike else []
+    if not all(isinstance(each, dict) and each for each in members):
+        return []
+    names = list(members[0])
+    if all(name.isdecimal() for name in names):
+        return [{column: cells.get(name) for column, cells in value.items()} for name in names]
+    is_alike = all(2 * len(each.keys() & names) > len(names) for each in members)
+    return [{"key": key, **each} for key, each in value.items()] if is_alike else []

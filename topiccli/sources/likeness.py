@@ -1,0 +1,117 @@
+"""Whether a row is like the rows below it, or names them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from topiccli.sources.forms import Form, Kind, form_of
+
+
+@dataclass
+class Signs:
+    """What a row's cells say for each reading."""
+
+    names: set[str] = field(default_factory=set)  # cells that their column could not hold
+    strangers: set[str] = field(default_factory=set)  # cells that are none of their column's few labels
+    data: set[str] = field(default_factory=set)  # the ways in which it is like the rows below
+    gaps: int = 0  # empty cells over numbers or dates that every row below has
+
+    @property
+    def has_answer(self) -> bool:
+        return "answer" in self.data
+
+    @property
+    def is_header(self) -> bool:
+        return len(self.names) > len(self.data) or (bool(self.strangers) and not self.data)
+
+    @property
+    def is_data(self) -> bool:
+        return len(self.data) > len(self.names) + (len(self.strangers) if self.names else 0)
+
+
+class Column:
+    """The cells of one column in a sample of rows."""
+
+    def __init__(self, cells: Iterable[str]) -> None:
+        self._values = Counter(map(str.strip, cells))
+        self._forms: Counter[Form] = Counter()
+        self._kinds: Counter[Kind] = Counter()
+        for value, times in self._values.items():
+            self._count_form(value, times)
+
+    def remove(self, cell: str, times: int) -> None:
+        self._values[cell.strip()] -= times
+        self._count_form(cell.strip(), -times)
+
+    @property
+    def holds_figures(self) -> bool:
+        return self._is_mostly(Kind.FIGURE)
+
+    def compare(self, cell: str, signs: Signs) -> None:
+        value = cell.strip()
+        form = form_of(value)
+        if form.kind is Kind.BLANK:
+            signs.gaps += not value and self.holds_figures and not self._kinds[Kind.BLANK]
+        elif form.kind is Kind.FIGURE and self._forms[form]:
+            signs.data.add(form.shape)  # once a shape, since questions may be headed 1, 2 and 3
+        elif self._values[value] and form.kind is not Kind.HEADING:
+            self._compare_repeat(value, form, signs)
+        elif form.kind is Kind.HEADING or (self.holds_figures and not self._kinds[Kind.SENTENCE]):
+            signs.names.add(value)
+        elif form.kind is Kind.QUESTION and not self._is_mostly(Kind.QUESTION):
+            (signs.strangers if self._kinds[Kind.QUESTION] else signs.names).add(value)
+        elif form.kind in (Kind.SENTENCE, Kind.QUESTION):
+            signs.data.add("answer")
+        elif self.holds_figures:
+            signs.names.add(value)
+        elif self._holds_labels():
+            signs.strangers.add(value)
+
+    def _compare_repeat(self, value: str, form: Form, signs: Signs) -> None:
+        if form.kind in (Kind.SENTENCE, Kind.QUESTION):
+            signs.data.add("answer")
+        elif 2 * self._values[value] <= self._filled():  # a column of ticks is named after the value that it holds
+            signs.data.add(value)
+
+    def _holds_labels(self) -> bool:
+        single = sum(times == 1 for times in self._values.values())
+        return 2 * single < self._filled() and not self._is_mostly(Kind.SENTENCE)
+
+    def _is_mostly(self, kind: Kind) -> bool:
+        return 2 * self._kinds[kind] > self._filled()
+
+    def _filled(self) -> int:
+        return self._kinds.total() - self._kinds[Kind.BLANK]
+
+    def _count_form(self, value: str, times: int) -> None:
+        form = form_of(value)
+        self._forms[form] += times
+        self._kinds[form.kind] += times
+
+
+def columns_of(rows: list[list[str]]) -> list[Column]:
+    return [Column(cells) for cells in zip_longest(*rows, fillvalue="")]
+
+
+def signs_of(rows: list[list[str]]) -> Iterator[Signs]:
+    """For each row in turn, against the rows after it."""
+    columns = columns_of(rows)
+    remaining = Counter(map(tuple, rows))
+    for cells in map(tuple, rows):
+        # A header's repeats would make it look like its own data. One cell alone, though, is often a common answer.
+        may_be_header = filled(cells) > 1 or any(form_of(cell).kind is Kind.HEADING for cell in cells)
+        times = remaining[cells] if may_be_header else 1
+        remaining[cells] -= times
+        signs = Signs()
+        for column, cell in zip_longest(columns, cells, fillvalue=""):
+            assert isinstance(column, Column) and isinstance(cell, str)
+            column.remove(cell, times)
+            column.compare(cell, signs)
+        if filled(cells) == 1 and remaining[cells] and not signs.names:
+            signs.data.add("repeat")
+        yield signs
+
+
+def filled(cells: Iterable[str]) -> int:
+    return sum(map(bool, map(str.strip, cells)))

@@ -1,0 +1,98 @@
+"""Which sheets of a workbook are read."""
+
+from typing import IO, NamedTuple
+
+from topiccli.errors import InputError
+from topiccli.sources.columns import column_key, expected_columns, listed, position_of
+from topiccli.sources.document import ReadOptions
+from topiccli.sources.formats.workbook import Workbook
+from topiccli.sources.grid import find_table
+from topiccli.sources.prose_column import Text, leads, texts_of
+from topiccli.sources.remarks import Remarks
+from topiccli.sources.table import Table
+
+ALL = "all"
+LEFT_OUT = "Sheets left out, as hidden or with other columns: {count}, first {place}. --sheet picks one, or all."
+SEVERAL = "Workbooks read from several sheets with the same text column: {count}, first {place}. --sheet picks one."
+MISSING = "Workbooks that lack the sheet that the model was fitted on: {count}, first {place}."
+
+
+class Sheet(NamedTuple):
+    name: str
+    table: Table
+    remarks: Remarks  # which matter only if it is read
+
+
+def read_sheets(file: IO[bytes], name: str, options: ReadOptions, remarks: Remarks) -> list[Table]:
+    """The sheet that is asked for, or else the one with the most text and all that have its text column."""
+    book = Workbook(file, name)
+    asked = options.sheet or options.remembered.sheet
+    if asked and (named := _find_sheet(book.sheets, asked)):
+        return [find_table(book.rows(named), name, options, remarks)]
+    is_all = asked is not None and column_key(asked) == ALL
+    if options.sheet and not is_all:
+        raise InputError(f"{name} has no sheet {asked!r}. Give --sheet all, or one of: {listed(book.sheets)}.")
+    remarks.add(MISSING, f"{name} (no {asked!r})", bool(asked) and not is_all)
+
+    sheets, faults = _open_sheets(book, book.sheets if is_all else book.visible_sheets, options)
+    chosen = _with_columns(sheets, expected_columns(options)) or (sheets if is_all else _with_most_text(sheets, name))
+    if faults and (is_all or not any(sheet.table.has_names for sheet in chosen)):
+        raise next(iter(faults.values()))
+    filled = {sheet.name for sheet in sheets} | set(faults) | (set(book.sheets) - set(book.visible_sheets))
+    left_out = [each for each in book.sheets if each in filled and each not in {sheet.name for sheet in chosen}]
+    remarks.add(LEFT_OUT, f"{name} ({listed(left_out, 8)})", len(left_out))
+    remarks.add(SEVERAL, f"{name} ({listed([sheet.name for sheet in chosen], 8)})", len(chosen) > 1 and not is_all)
+    for sheet in chosen:
+        remarks.merge(sheet.remarks)
+    return [sheet.table._replace(sheet=sheet.name) if len(chosen) > 1 or is_all else sheet.table for sheet in chosen]
+
+
+def _find_sheet(sheets: list[str], wanted: str) -> str | None:
+    """By its name, or else its number."""
+    numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+    return (numbered | {column_key(sheet): sheet for sheet in sheets}).get(column_key(wanted))
+
+
+def _open_sheets(book: Workbook, names: list[str], options: ReadOptions) -> tuple[list[Sheet], dict[str, InputError]]:
+    """Those that have rows, and why the others could not be read. A cover need not be a sound table."""
+    sheets = []
+    faults = {}
+    for name in names:
+        remarks = Remarks()
+        place = f"{book.name}, sheet {name}" if len(book.sheets) > 1 else book.name
+        try:
+            table = find_table(book.rows(name), place, options, remarks)
+        except InputError as error:
+            faults[name] = error
+            continue
+        if table.sample:
+            sheets.append(Sheet(name, table, remarks))
+    return sheets, faults
+
+
+def _with_columns(sheets: list[Sheet], names: tuple[str, ...]) -> list[Sheet]:
+    """Those with any of the names, so that a sheet that lacks one of them is not passed over in silence."""
+    return [sheet for sheet in sheets if any(position_of(sheet.table.columns, name) is not None for name in names)]
+
+
+def _with_most_text(sheets: list[Sheet], name: str) -> list[Sheet]:
+    if len(sheets) < 2:
+        return sheets
+    candidates = [sheet for sheet in sheets if sheet.table.has_names] or sheets
+    totals: dict[str, Text] = {}  # by the column's name, over all the sheets that have it
+    for sheet in candidates:
+        for column, text in zip(sheet.table.columns, texts_of(sheet.table), strict=True):
+            earlier = totals.get(column_key(column), Text(0, 0, 0, 0))
+            totals[column_key(column)] = Text(*map(sum, zip(earlier, text, strict=True)))
+    best = max(totals, key=lambda column: (totals[column].prose, totals[column].characters))
+    chosen = _with_columns(candidates, (best,))
+    others = [sheet for sheet in sheets if sheet not in chosen]
+    for sheet in others:
+        prose = max(text.prose for text in texts_of(sheet.table))
+        is_table = sheet.table.has_names or len(sheet.table.sample) >= len(chosen[0].table.sample)
+        if is_table and prose and not leads(totals[best].prose, prose):
+            raise InputError(
+                f"It is not plain whether the text of {name} is in sheet {chosen[0].name} or {sheet.name}. "
+                "Name one with --sheet, or read both with --sheet all."
+            )
+    return chosen

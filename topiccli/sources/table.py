@@ -1,0 +1,41 @@
+"""A table as its readers give it."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from topiccli import limits
+from topiccli.errors import InputError
+
+SAMPLE_ROWS = 1000  # guesses are made from this many rows
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]
+    may_be_title: bool = False  # one cell alone, which looks like the title of a section
+
+
+class Table(NamedTuple):
+    name: str
+    columns: list[str]  # grows when a later row brings a new one
+    sample: list[Row]  # the first rows
+    rest: Iterator[Row]
+    sheet: str = ""  # if it is one of several that are read from a workbook
+    has_names: bool = True  # a header that is beyond doubt
+
+    def rows(self) -> Iterator[Row]:
+        """Each has a cell for every column known so far. They can be read once."""
+        return chain(self.sample, self.rest)
+
+
+def table_of(name: str, columns: list[str], rows: Iterator[Row], has_names: bool = True) -> Table:
+    sample = list(islice(rows, SAMPLE_ROWS))
+    for row in sample:
+        row.cells.extend([""] * (len(columns) - len(row.cells)))
+    return Table(name, columns, sample, rows, has_names=has_names)
+
+
+def check_width(columns: int, name: str) -> None:
+    if columns > limits.TABLE_COLUMNS:
+        raise InputError(f"{name} is past the limit of {limits.TABLE_COLUMNS:,} columns. Remove those not needed.")
