@@ -85,7 +85,7 @@ def test_a_model_that_is_not_one(made, monkeypatch):
     np.savez("foreign.npz", x=[1])
     for name in ("cut.npz", "foreign.npz", changed_model(model, labels=np.array([{}, {}, {}]))):
         assert f"{name} is not a whole topiccli model" in refusal("show-topics", name)
-    assert "Upgrade topiccli" in refusal("show-topics", changed_model(model, format_version=2))
+    assert "Upgrade topiccli" in refusal("show-topics", changed_model(model, format_version=3))
     assert "does not exist" in refusal("show-topics", "missing.npz")
     monkeypatch.setattr("topiccli.runtime.arrays.ARRAYS_EXPANDED_BYTES", 1000)
     assert "past the limit" in refusal("show-topics", model)

@@ -94,7 +94,7 @@ def test_a_column_that_only_the_last_document_has_is_in_the_header(made, monkeyp
 def test_the_model_file(made):
     with np.load(made("lda.npz"), allow_pickle=False) as arrays:
         arrays = dict(arrays)
-    assert arrays["format_version"] == 1
+    assert arrays["format_version"] == 2
     assert arrays["topic_word"].shape == (3, len(arrays["vocabulary"]))
     np.testing.assert_allclose(arrays["topic_word"].sum(axis=1), 1, atol=1e-5)
     assert (np.diff(arrays["share_moments"][-1, :-1]) <= 0).all()
