@@ -69,6 +69,9 @@ def test_training_documents_are_not_passed_off_as_held_out(made):
         return run("evaluate", made("lda.npz"), *inputs).by("measure", "value")
 
     assert scores(ARTICLES)["held_out"] == "no"
+    assert "too good, since it is of 60 documents" in run("evaluate", made("lda.npz"), ARTICLES, "-q").notes
+    assert "leaves out 60 documents" in run("evaluate", made("lda.npz"), ARTICLES, NEW, "-q").notes
+    assert not run("evaluate", made("lda.npz"), NEW, "-q").notes
     assert scores(ARTICLES, NEW)["perplexity"] == scores(NEW)["perplexity"]
 
 
@@ -101,12 +104,48 @@ def test_choose_k_reports_stability_and_draws(made):
     assert stability[1] > 0.9 > stability[2] and Path("k.html").exists()
 
 
-@pytest.mark.parametrize("rank", ["relevance", "frex", "lift"])
+@pytest.mark.parametrize("rank", ["distinctive", "relevance", "frex", "lift"])
 def test_other_rankings_favour_a_topics_own_terms(rank):
     write("in.txt", "".join(f"all all all {x} {x} {x}{n % 3}\n" for n in range(60) for x in "ab"))
     run("fit", "lda", "in.txt", *LINES, "-k", 2, "--alpha", 0.01, "-o", "model.npz")
-    assert run("show-topics", "model.npz", "--top", 1).column("term") == ["all", "all"]
+    assert run("show-topics", "model.npz", "--top", 1, "--rank", "probability").column("term") == ["all", "all"]
     assert sorted(run("show-topics", "model.npz", "--top", 1, "--rank", rank).column("term")) == ["a", "b"]
+
+
+def listed_terms(*options):
+    terms = run("show-topics", "model.npz", "--top", "all", *options).column("term")
+    return np.array(terms).reshape(4, -1)
+
+
+def test_distinctive_terms_follow_their_definition(planted):
+    arrays, _ = planted
+    overall = arrays["topic_share"] @ arrays["topic_word"]
+    for row, listed in zip(arrays["topic_word"].astype(float), listed_terms(), strict=True):
+        own = np.flatnonzero(row > overall)
+        own = own[np.argsort(-row[own] * np.log(row[own] / overall[own]))]
+        assert listed[: len(own)].tolist() == arrays["vocabulary"][own].tolist()
+        rest = [row[list(arrays["vocabulary"]).index(term)] for term in listed[len(own) :]]
+        assert rest == pytest.approx(sorted(rest, reverse=True), rel=1e-5)
+
+
+def test_frex_follows_its_definition():
+    plant("in.txt", 4, documents=200, terms=300, alpha=np.array([1, 0.2, 0.1, 0.05]))
+    run("fit", "lda", "in.txt", *LINES, "-k", 4, "-o", "model.npz")
+    arrays = np.load("model.npz")
+    phi = arrays["topic_word"].astype(float)
+    frequent = stats.rankdata(phi, "max", axis=1)
+    exclusive = stats.rankdata(phi / phi.sum(axis=0), "max", axis=1)
+    expected = np.argsort(0.7 / exclusive + 0.3 / frequent, axis=1, kind="stable")[:, :10]
+    assert listed_terms("--rank", "frex")[:, :10].tolist() == arrays["vocabulary"][expected].tolist()
+
+
+def test_a_term_of_every_topic_names_none():
+    write("in.txt", "text,group\n" + "".join(f"all all all all {x} {x} {x}1 {x}2,{x}\n" for x in "ab" * 60))
+    reading = ["in.txt", "--text-column", "text"]
+    fitted = run("fit", "lda", *reading, "--pretokenized", "-k", 2, "--alpha", 0.01, "-o", "model.npz")
+    assert sorted(row["term"] for row in fitted.rows if row["rank"] == "1") == ["a", "b"]
+    names = run("shares", "model.npz", *reading, "--by", "group", "--wide").columns[2:]
+    assert sorted(name[2:] for name in names) == ["a・a1・a2", "b・b1・b2"]
 
 
 def test_by_term_is_bayes_rule(made):
@@ -230,7 +269,7 @@ def test_periods():
 
 
 def test_similar_documents_agree_with_all_pairs(made, monkeypatch):
-    monkeypatch.setattr("topiccli.analysis.neighbours.BLOCK_SCORES", 1)
+    monkeypatch.setattr("topiccli.models.kernels.searching.MATCHES_AT_ONCE", 150)
     roots = np.sqrt(shares_matrix(run("assign", made("lda.npz"), ARTICLES)))
     arrays, corpus = np.load(made("lda.npz")), run("tokenize", made("corpus")).column("terms", str.split)
     counts = np.array([[terms.count(term) for term in arrays["vocabulary"].tolist()] for terms in corpus])

@@ -206,12 +206,42 @@ def test_seed_words_name_and_steer_topics(method, made):
 
 
 def test_pruning_says_what_it_removed_and_spares_kept_phrases():
-    output = run("fit", "lda", ARTICLES, "-k", 2, "--iterations", 5, "-o", "a.npz")
+    fit = ["fit", "lda", ARTICLES, "-k", 2, "--iterations", 5, "--max-df", 0.5, "-o", "a.npz"]
+    output = run(*fit)
     assert "by --max-df 0.5: 車中泊" in output.notes
-    run(
-        "fit", "lda", ARTICLES, "-k", 2, "--iterations", 5, "--keep", write("keep.txt", "車中泊\n道の駅"), "-o", "a.npz"
-    )
+    run(*fit, "--keep", write("keep.txt", "車中泊\n道の駅"))
     assert {"車中泊", "道の駅"} <= set(np.load("a.npz")["vocabulary"])
+
+
+@pytest.mark.parametrize("kind", ["lda", "plsa"])
+def test_what_most_people_say_is_the_largest_topic(kind):
+    others = [
+        "受付の対応が丁寧で説明も親切でした",
+        "駐車場が狭くて入口の看板も見えにくい",
+        "浴室の掃除と換気を徹底してください",
+    ]
+    write("in.csv", "\n".join(["text", *["料金が高い"] * 110, *others * 30]))
+    output = run("fit", kind, "in.csv", "-k", 4, "-q", "-o", "model.npz")
+    assert set(output.column("term")[:2]) == {"料金", "高い"} and not output.notes
+    assert output.column("share", float)[0] == pytest.approx(0.55, abs=0.01)
+    assert run("assign", "model.npz", "in.csv").column("topic").count("1") == 110
+
+
+def test_documents_that_pruning_empties_are_counted():
+    write("in.txt", "a b\n" * 10 + "c\nd\n")
+    assert "no term in 2 documents" in run("fit", "lda", "in.txt", *LINES, "-k", 1, "-q", "-o", "model.npz").notes
+
+
+def test_lsa_has_no_axis_past_the_rank():
+    write("in.txt", "a b c\nd e f\ng h\n" * 5)
+    assert "at most 3 axes, not 5" in refusal("fit", "lsa", "in.txt", *LINES, "-k", 5, "-o", "model.npz")
+
+
+def test_lsa_is_repeatable_where_axes_are_equally_strong():
+    write("in.txt", "".join(f"a{n} b{n}\n" for n in range(30)) * 2)
+    for name in "abc":
+        run("fit", "lsa", "in.txt", *LINES, "-k", 6, "-o", f"{name}.npz")
+    assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes() == Path("c.npz").read_bytes()
 
 
 def test_fractional_counts_go_where_the_model_allows():

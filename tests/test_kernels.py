@@ -8,10 +8,12 @@ import pytest
 from scipy import sparse
 from scipy.special import gammaln
 
-from topiccli.models.inference import FoldIn
+from topiccli.analysis.quality import cosines
+from topiccli.models.folding import FoldIn
 from topiccli.models.kernels.compiling import lane_copy, lane_zeros
 from topiccli.models.kernels.counting import add_exactly, column_sums, count_pairs, histogram
 from topiccli.models.kernels.mixture import expected_counts, temper
+from topiccli.models.kernels.searching import Search
 from topiccli.models.loop.method import Problem
 from topiccli.models.methods import em, factorised, sweep
 from topiccli.models.methods.grid import schedule
@@ -175,3 +177,37 @@ def test_every_sweep_conserves_the_counts(topics, is_sparse):
         np.testing.assert_array_equal(chain.n_wk, chain.recount("words", 300))
         np.testing.assert_array_equal(sampler.n_dk, chain.recount("documents", 201))
         np.testing.assert_array_equal(sampler.gained.sum(axis=0), chain.n_wk.sum(axis=0) - before)
+
+
+@pytest.mark.parametrize("top", [1, 7, None])
+@pytest.mark.parametrize("width", SIZES)
+def test_search_finds_the_largest_products_and_of_equals_the_earliest(width, top, monkeypatch):
+    monkeypatch.setattr("topiccli.models.kernels.searching.CACHED_VALUES", 100)
+    random = np.random.default_rng(width)
+    asked = random.integers(-3, 4, (30, width)).astype(np.float32)
+    among = random.integers(-3, 4, (90, width)).astype(np.float32)
+    asked[3] = among[5] = 0
+    excluded = random_counts()
+    products = asked @ among.T
+    products[excluded.nonzero()] = products[~asked.any(axis=1)] = products[:, ~among.any(axis=1)] = -np.inf
+    order = np.argsort(-products, axis=1, kind="stable")[:, :top]
+    best, scores = Search(among, top, jobs=2)(asked, excluded)
+    np.testing.assert_array_equal(scores, np.take_along_axis(products, order, 1))
+    np.testing.assert_array_equal(best[scores > -np.inf], order[scores > -np.inf])
+
+
+def test_a_search_does_not_depend_on_threads_or_on_the_other_rows():
+    vectors = positive(90, 37).astype(np.float32)
+    excluded = random_counts(documents=90)
+    together = Search(vectors, 5, jobs=2)(vectors, excluded)
+    for row in range(90):
+        alone = Search(vectors, 5, jobs=1)(vectors[[row]], excluded[[row]])
+        assert alone.places.tolist() == together.places[[row]].tolist()
+        assert alone.scores.tolist() == together.scores[[row]].tolist()
+
+
+def test_cosines_do_not_depend_on_the_order_of_adding():
+    rows = positive(5, 9000)
+    rows = (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float32)
+    np.testing.assert_array_equal(cosines(rows, rows), cosines(rows[:, ::-1], rows[:, ::-1]))
+    np.testing.assert_allclose(cosines(rows, rows), rows.astype(float) @ rows.T, atol=1e-7)

@@ -39,7 +39,6 @@ def test_terms_and_compounds_join_a_few_a_day(made):
     assert joined == {"ペンギン": 2, "量子暗号": 6}
     assert vocabulary()[: len(old)] == old
     assert run("explain", "model.npz", "-", stdin="量子暗号").column("term") == ["量子暗号"]
-    assert "車中泊" not in vocabulary()
 
 
 def test_nothing_is_taken_in_twice(made):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.analysis.quality import likeness
-from topiccli.analysis.ranking import top_of
+from topiccli.analysis.ranking import leading_terms, top_of
 from topiccli.analysis.table import Table, View, topic_names
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, correlations
@@ -66,7 +66,7 @@ def across_table(first: Model, second: Model) -> Table:
 
 
 def _top_terms(model: Model) -> list[list[str]]:
-    return [[model.vocabulary[term] for term in terms] for terms in top_of(model.topic_word, _COMPARED_TERMS)]
+    return [[model.vocabulary[term] for term in terms] for terms in leading_terms(model, _COMPARED_TERMS)]
 
 
 def _shared(these: list[str], those: list[str]) -> str:

@@ -15,7 +15,7 @@ from topiccli.models.inference import NOTHING_KNOWN, Known, score
 from topiccli.models.model import Model
 from topiccli.models.moments import mean_shares, no_moments
 from topiccli.runtime.processes import twice
-from topiccli.runtime.progress import counted, note
+from topiccli.runtime.progress import counted, warn
 from topiccli.runtime.tsv import Cell
 from topiccli.terms.tally import Tally
 
@@ -65,6 +65,15 @@ class Evaluation:
         npmi = Score("npmi", float(coherence.mean()), "higher", "how often top terms meet in these documents")
         return [*self._perplexity(), npmi, *scores]
 
+    def warn_of_training_documents(self) -> None:
+        if not self._repeats:
+            return
+        seen = counted(self._repeats, "document")
+        if self._held_out.tokens:
+            warn(f"Perplexity leaves out {seen} that the model was fitted on.")
+        else:
+            warn(f"Perplexity is too good, since it is of {seen} that the model was fitted on. Give others.")
+
     def _perplexity(self) -> list[Score]:
         is_held_out = self._held_out.tokens > 0
         completion = self._held_out if is_held_out else self._trained
@@ -73,7 +82,6 @@ class Evaluation:
         documents = counted(completion.documents, "document")
         if not is_held_out:
             remark = f"NOT held out: the model was fitted on these {documents}"
-            note("These are the training documents, so perplexity is too good. Give others, or use choose-k.")
         elif self._repeats:
             remark = f"on {documents}; {self._repeats:,} that the model was fitted on are left out"
         else:
@@ -98,6 +106,8 @@ def evaluation_table(model: Model, known: Iterable[Known], by_topic: bool, jobs:
     npmi = [None] * model.topics if coherence is None else coherence.tolist()
     topics = list(zip(shares.tolist(), npmi, exclusivity(model).tolist(), weaknesses(model), strict=True))
     scores = [] if by_topic else evaluation.scores()
+    if not by_topic:
+        evaluation.warn_of_training_documents()
 
     def views() -> list[View]:
         rows = ([name, Percent(share), *rest] for name, (share, *rest) in zip(topic_names(model), topics, strict=True))

@@ -13,6 +13,7 @@ from topiccli.corpus.inputs import Batch
 from topiccli.errors import InputError
 from topiccli.models.data import Weighting
 from topiccli.models.inference import Scored, read_known, score
+from topiccli.models.kernels.searching import Search
 from topiccli.models.model import Model
 from topiccli.runtime.progress import task
 from topiccli.runtime.tsv import Cell
@@ -20,7 +21,6 @@ from topiccli.sources.document import Document
 from topiccli.terms.normalize import fold
 from topiccli.terms.tokenizer import tokenize
 
-BLOCK_SCORES = 2**21
 SHORTLIST = 20  # documents that are near in topics, and are then compared by their terms too
 COLUMNS = ["id", "rank", "match", "score"]
 
@@ -50,14 +50,14 @@ def document_table(
             raise InputError(f"The model knows no word of --text {texts[int(asked.vectors.any(axis=1).argmin())]}.")
         names, vectors, own = names + asked.names, np.vstack([vectors, asked.vectors]), own + [-1] * len(texts)
         terms = sparse.vstack([terms, asked.terms], format="csr")
-    return Table(COLUMNS, _nearest(Points(names, vectors, terms), own, points, top))
+    return Table(COLUMNS, _nearest(Points(names, vectors, terms), own, points, top, jobs))
 
 
 def term_table(model: Model, entries: Sequence[str], top: int | None) -> Table:
     values = model.topic_word * model.topic_mass[:, None] if model.kind == "lsa" else settled_topics_of_terms(model)
     points = Points(model.vocabulary, _unit(model, values.T))
     own = [_term(model, entry) for entry in entries]
-    return Table(COLUMNS, _nearest(Points(list(entries), points.vectors[own]), own, points, top))
+    return Table(COLUMNS, _nearest(Points(list(entries), points.vectors[own]), own, points, top, jobs=1))
 
 
 def ranked_rows(asked: str, names: Sequence[str], best: list[int], scores: list[float]) -> list[list[Cell]]:
@@ -66,23 +66,25 @@ def ranked_rows(asked: str, names: Sequence[str], best: list[int], scores: list[
     return [[asked, rank, *match] for rank, match in enumerate(found, 1)] or [[asked, None, None, None]]
 
 
-def _nearest(asked: Points, own: list[int], among: Points, top: int | None) -> Iterator[list[Cell]]:
-    empty, size = np.flatnonzero(~among.vectors.any(axis=1)), min(max(16, BLOCK_SCORES // len(among.names)), 256)
-    size = size if top else 1  # every pair's terms are compared
+def _nearest(asked: Points, own: list[int], among: Points, top: int | None, jobs: int) -> Iterator[list[Cell]]:
+    """`own` has the place of each asked point among the others, or -1."""
+    search = Search(among.vectors, top and max(top, SHORTLIST), jobs)
+    size = search.rows_at_once if top else 1  # every pair's terms are compared
+    selves = sparse.csr_array(
+        (np.greater_equal(own, 0), np.maximum(own, 0), np.arange(len(own) + 1)), shape=(len(own), len(among.names))
+    )
+    selves.eliminate_zeros()
     with task("Comparing") as advance:
         for start in range(0, len(own), size):
-            block, selves = asked.vectors[start : start + size], np.array(own[start : start + size])
-            scores = block @ among.vectors.T
-            scores[:, empty] = scores[~block.any(axis=1)] = -np.inf
-            scores[selves >= 0, selves[selves >= 0]] = -np.inf
-            best = top_of(scores, top and max(top, SHORTLIST))
-            scores = np.take_along_axis(scores, best, 1)
+            block = slice(start, start + size)
+            best, scores = search(asked.vectors[block], selves[block])
             if among.terms is not None:
                 mine = asked.terms[start + np.arange(best.size) // best.shape[1]]
                 scores = (scores + mine.multiply(among.terms[best.ravel()]).sum(axis=1).reshape(best.shape)) / 2
             order = top_of(scores, top)
-            best, values = np.take_along_axis(best, order, 1), np.take_along_axis(scores, order, 1).clip(max=1).tolist()
-            for name, places, its in zip(asked.names[start : start + size], best.tolist(), values, strict=True):
+            best = np.take_along_axis(best, order, 1)
+            values = np.take_along_axis(scores, order, 1).clip(max=1).tolist()
+            for name, places, its in zip(asked.names[block], best.tolist(), values, strict=True):
                 yield from ranked_rows(name, among.names, places, its)
             advance(start + size, len(own))
 

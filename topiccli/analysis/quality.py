@@ -15,6 +15,8 @@ TOP_TERMS = 10
 TINY = 0.1  # of an even share
 TWIN = 0.8  # cosine of two topics
 COMMON_LIFT = 2.0  # a top term that is less than this much likelier in its topic than overall
+_UNITS = 2**26  # its square is within float64's whole numbers
+_TERMS_AT_ONCE = 4096
 
 
 class Coherence:
@@ -61,11 +63,22 @@ def exclusivity(model: Model) -> NDArray[np.float64]:
 
 def likeness(first: Model, second: Model) -> NDArray[np.float64]:
     """The cosine of each topic of one model with each of the other, with terms matched by spelling."""
-    left, right = (model.topic_word / np.linalg.norm(model.topic_word, axis=1)[:, None] for model in (first, second))
+    left = first.topic_word / np.linalg.norm(first.topic_word, axis=1, keepdims=True)
+    right = second.topic_word / np.linalg.norm(second.topic_word, axis=1, keepdims=True)
     if first.vocabulary != second.vocabulary:
         _, here, there = np.intersect1d(first.vocabulary, second.vocabulary, assume_unique=True, return_indices=True)
-        left, right = left[:, here], right[:, there]
-    return np.asarray((left @ right.T).clip(-1, 1), np.float64)
+        left = left[:, here]
+        right = right[:, there]
+    return cosines(left, right)
+
+
+def cosines(left: NDArray[np.float32], right: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Of each two rows, which are no longer than 1. As whole numbers they add exactly, in whatever order BLAS takes."""
+    products = np.zeros((len(left), len(right)))
+    for start in range(0, left.shape[1], _TERMS_AT_ONCE):
+        terms = slice(start, start + _TERMS_AT_ONCE)
+        products += np.rint(left[:, terms] * _UNITS, dtype=float) @ np.rint(right[:, terms] * _UNITS, dtype=float).T
+    return (products / _UNITS**2).clip(-1, 1)
 
 
 def weaknesses(model: Model) -> list[str]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from topiccli.models.model import Model
 
+DEFAULT_RANK = "distinctive"
 RELEVANCE = 0.6  # the λ at which people named topics best in Sievert and Shirley's study
 EXCLUSIVITY = 0.7  # its weight in FREX
 _PRIOR_TOKENS = 10
@@ -24,13 +25,25 @@ def top_of(scores: NDArray[Any], top: int | None) -> NDArray[np.intp]:
     return np.asarray(columns[order][firsts[:, None] + np.arange(top)])
 
 
+def leading_terms(model: Model, top: int) -> NDArray[np.intp]:
+    """The terms by which each topic is listed and named."""
+    return top_of(term_scores(model, DEFAULT_RANK), top)
+
+
+def is_by_loading(model: Model, rank: str) -> bool:
+    return model.kind == "lsa" and rank in (DEFAULT_RANK, "probability")
+
+
 def term_scores(model: Model, rank: str, weight: float = RELEVANCE) -> NDArray[Any]:
     """K × V, higher first."""
-    if rank == "probability":
+    if rank == "probability" or is_by_loading(model, rank):
         return model.topic_word
     model.require_probabilities(f"--rank {rank}")
+    if rank == "distinctive":
+        return _distinctiveness(model)
     if rank == "frex":
-        frequent, exclusive = (_quantiles(each) for each in (model.topic_word, settled_topics_of_terms(model)))
+        frequent = _quantiles(model.topic_word)
+        exclusive = _quantiles(model.topic_word / (model.topic_word.sum(axis=0, dtype=np.float64) + _TINY))
         return np.asarray(1 / (EXCLUSIVITY / exclusive + (1 - EXCLUSIVITY) / frequent))
     if rank == "lift":
         return np.asarray(settled_topics_of_terms(model) / model.topic_share[:, None])
@@ -49,6 +62,19 @@ def settled_topics_of_terms(model: Model) -> NDArray[np.float64]:
     return np.asarray(
         (topics_of_terms(model) * tokens + _PRIOR_TOKENS * model.topic_share[:, None]) / (tokens + _PRIOR_TOKENS)
     )
+
+
+def _distinctiveness(model: Model) -> NDArray[np.float32]:
+    """P(w | z) log(P(w | z) / P(w)) for the terms that are likelier in the topic than overall.
+
+    The rest follow by their log probability, which is negative. The formula would put first those that it never uses.
+    """
+    overall = model.term_probability() + _TINY
+    scores = np.empty_like(model.topic_word)
+    for k, row in enumerate(model.topic_word):
+        own = row.astype(np.float64) + _TINY
+        scores[k] = np.where(own > overall, own * np.log(own / overall), np.log(own))
+    return scores
 
 
 def _quantiles(values: NDArray[Any]) -> NDArray[np.float64]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from topiccli.analysis.ranking import top_of
+from topiccli.analysis.ranking import leading_terms
 from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell
 
@@ -50,5 +50,5 @@ def label_cell(model: Model, topic: int | None) -> list[Cell]:
 
 def topic_names(model: Model) -> list[str]:
     """Each topic's number, and its label or first terms."""
-    first = ("・".join(model.vocabulary[term] for term in terms) for terms in top_of(model.topic_word, 3))
+    first = ("・".join(model.vocabulary[term] for term in terms) for terms in leading_terms(model, 3))
     return [f"{n} {label or terms}" for n, (label, terms) in enumerate(zip(model.labels, first, strict=True), 1)]

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from topiccli.analysis.ranking import settled_topics_of_terms, term_scores, top_of, topics_of_terms
+from topiccli.analysis.ranking import (
+    DEFAULT_RANK,
+    is_by_loading,
+    settled_topics_of_terms,
+    term_scores,
+    top_of,
+    topics_of_terms,
+)
 from topiccli.analysis.table import Percent, Table, View, label_cell, label_column
 from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell
@@ -20,7 +27,7 @@ _DOCUMENT_COLUMNS = ["document", "document_share", "document_probability", "sent
 def topic_table(
     model: Model,
     top: int | None = 10,
-    rank: str = "probability",
+    rank: str = DEFAULT_RANK,
     by_term: bool = False,
     typical: "list[Typical] | None" = None,
     is_wide: bool = False,
@@ -33,7 +40,7 @@ def topic_table(
         values = topics_of_terms(model)
         best, order = values.argmax(axis=0), top_of(settled_topics_of_terms(model), None)
         ranked = [terms[best[terms] == topic][:top] for topic, terms in enumerate(order)]
-    elif model.kind == "lsa" and rank == "probability" and top and 2 * top < len(model.vocabulary):
+    elif is_by_loading(model, rank) and top and 2 * top < len(model.vocabulary):
         ranked = list(np.hstack([top_of(values, top), top_of(-values, top)[:, ::-1]]))
     else:
         ranked = list(top_of(term_scores(model, rank), top))

@@ -25,4 +25,4 @@ def command(model: "Model", inputs: "Inputs", top: int | None) -> "Table":
     from topiccli.analysis.recommendation import recommendation_table
     from topiccli.models.inference import score_inputs
 
-    return recommendation_table(model, score_inputs(model, inputs), top)
+    return recommendation_table(model, score_inputs(model, inputs), top, inputs.local.jobs)

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 @options.top(10, "Terms for each topic.")
 @click.option(
     "--rank",
-    type=click.Choice(["probability", "relevance", "frex", "lift"]),
-    default="probability",
+    type=click.Choice(["distinctive", "probability", "relevance", "frex", "lift"]),
+    default="distinctive",
     show_default=True,
-    help="How to order terms; the later ones favour a topic's own.",
+    help="How to order terms; all but probability favour a topic's own.",
 )
 @click.option("--by-term", is_flag=True, help="Put each term under its likeliest topic, with P(z|w).")
 @click.option(

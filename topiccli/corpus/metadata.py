@@ -16,11 +16,13 @@ class Metadata:
     values: dict[str, list[str]] = field(default_factory=dict)  # each column's first distinct values
 
     def read(self, documents: list[Document]) -> None:
-        for name in dict.fromkeys(name for document in documents for name in document.metadata):
-            known = self.values.setdefault(name, [])
-            if len(known) < SAMPLED_VALUES:
-                found = dict.fromkeys([*known, *(document.metadata.get(name, "").strip() for document in documents)])
-                known[:] = islice(filter(None, found), SAMPLED_VALUES)
+        found: dict[str, dict[str, None]] = {}
+        for document in documents:
+            for name, value in document.metadata.items():
+                found.setdefault(name, {})[value.strip()] = None
+        for name, values in found.items():
+            distinct = dict.fromkeys([*self.values.get(name, []), *values])
+            self.values[name] = list(islice(filter(None, distinct), SAMPLED_VALUES))
 
     def columns_named(self, asked: Sequence[str]) -> list[str]:
         """Alone or with commas between them, and with or without the prefix that `assign` may add."""

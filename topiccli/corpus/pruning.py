@@ -28,10 +28,7 @@ def prune(corpus: Corpus, min_df: int | None, max_df: float | None, spare: Itera
     options, vocabulary, frequency = corpus.rules.options, corpus.vocabulary, corpus.term_documents
     documents = int(corpus.shard_sizes[:, 1].sum())
     min_df = min_df or default_min_df(documents)
-    if max_df is None:
-        max_df = 1.0 if documents < 10 or not options.is_prose else 0.8 if documents < 50 else 0.5
-        if corpus.term_counts[frequency > max_df * documents].sum() > corpus.term_counts.sum() / 2:
-            max_df = 1.0  # a small vocabulary that everyone shares is the data, not noise
+    max_df = max_df or 1.0
 
     wanted = ~vocabulary.terms_matching(stopword_entries(options))
     spared = vocabulary.terms_matching(Entries([*options.keep, *spare], options.is_prose))
@@ -43,9 +40,8 @@ def prune(corpus: Corpus, min_df: int | None, max_df: float | None, spare: Itera
             f"No terms are left of {wanted.sum():,} with --min-df {min_df} and --max-df {max_df:g}. "
             "Lower --min-df, raise --max-df or add documents."
         )
-    names = [vocabulary.terms[term] for term in np.flatnonzero(too_common)]
-    note(
-        f"Kept {counted(kept.sum(), 'term')}. Pruned {too_rare.sum():,} by --min-df {min_df} "
-        f"and {len(names):,} by --max-df {max_df:g}{': ' if names else ''}{', '.join(names)}."
-    )
+    note(f"Kept {counted(kept.sum(), 'term')}. Pruned {too_rare.sum():,} by --min-df {min_df}.")
+    if too_common.any():
+        names = ", ".join(vocabulary.terms[term] for term in np.flatnonzero(too_common))
+        note(f"Pruned {too_common.sum():,} by --max-df {max_df:g}: {names}.")
     return Pruned(kept, too_common, min_df, max_df)

@@ -24,7 +24,7 @@ from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
 from topiccli.models.options import METHODS, FitOptions
 from topiccli.models.seeds import seed_counts, seed_entries
-from topiccli.runtime.progress import counted, note, task
+from topiccli.runtime.progress import counted, note, task, warn
 from topiccli.terms.tally import Tally
 from topiccli.terms.word import stable_hash
 
@@ -37,6 +37,11 @@ def fit(corpus: Corpus, options: FitOptions, run: Run) -> Model:
     else:
         with task("Finding shares"):
             moments = measure_shares(model, pieces, run.jobs, run.cluster)
+        if emptied := corpus.shard_sizes[:, 1].sum() - moments[-1, -1]:
+            warn(
+                f"Pruning left no term in {counted(emptied, 'document')}, which the topics and shares leave out. "
+                "See --min-df, --max-df and --stopwords."
+            )
     return _largest_first(replace(model, share_moments=moments))
 
 

@@ -15,7 +15,7 @@ from topiccli.models.kernels.compiling import Floats
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, moments_of
 from topiccli.runtime.processes import Workers, twice
-from topiccli.runtime.progress import counted, note
+from topiccli.runtime.progress import counted, note, warn
 from topiccli.sources.document import Document
 from topiccli.terms.stream import Stream
 from topiccli.terms.word import Word
@@ -72,10 +72,9 @@ class Reader:
 
     def summarise(self) -> None:
         tokens = self._known + self._unknown
-        note(
-            f"The model did not know {self._unknown / max(tokens, 1):.1%} of {counted(tokens, 'token')}."
-            + (f" It knew no token of {counted(self._empty, 'document')}." if self._empty else "")
-        )
+        note(f"The model did not know {self._unknown / max(tokens, 1):.1%} of {counted(tokens, 'token')}.")
+        if self._empty:
+            warn(f"The model knew no token of {counted(self._empty, 'document')}. Such documents have no shares.")
 
     def _column(self, word: Word) -> int:
         model = self._model

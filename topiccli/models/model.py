@@ -74,7 +74,8 @@ class Model:
         return self.topic_share if self.kind == "lsa" else mean_shares(self.share_moments)
 
     def term_probability(self) -> NDArray[np.float64]:
-        return np.asarray(self.topic_share @ self.topic_word)
+        """P(w). Unlike BLAS, einsum adds in one order on any number of threads."""
+        return np.asarray(np.einsum("k,kv->v", self.topic_share, self.topic_word))
 
     def topic_counts(self) -> NDArray[np.float64]:
         """The evidence behind topic_word, without its smoothing."""

@@ -21,7 +21,7 @@ counting = stacked(
         "--max-df",
         metavar="SHARE",
         type=SHARE,
-        help="Drop terms in a larger share of documents.  [default: 0.5 for most prose]",
+        help="Drop terms in a larger share of documents.  [default: 1, which drops none]",
     ),
     click.option(
         "--weight", type=click.Choice(WEIGHTS), help="How repeats count.  [default: count; binary for --pairs]"
