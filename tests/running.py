@@ -1,5 +1,9 @@
 """Running the program as a user does, and making data with known answers."""
 
+import base64
+import gzip
+import json
+import re
 import subprocess
 import sys
 import time
@@ -43,6 +47,13 @@ def refusal(*arguments, **options):
     output = run(*arguments, status=1, **options)
     assert output.text == ""
     return output.notes.partition("Error: ")[2]
+
+
+def reported(*arguments):
+    """The data that a report's page holds, and what the command said."""
+    notes = run("report", *arguments, "-o", "report.html").notes
+    packed = re.search(r'id="packed-data"[^>]*>([^<]*)', Path("report.html").read_text("utf-8"))[1]
+    return json.loads(gzip.decompress(base64.b64decode(packed))), " ".join(notes.split())
 
 
 def spawn(*arguments, **options):

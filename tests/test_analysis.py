@@ -145,7 +145,7 @@ def test_a_term_of_every_topic_names_none():
     fitted = run("fit", "lda", *reading, "--pretokenized", "-k", 2, "--alpha", 0.01, "-o", "model.npz")
     assert sorted(row["term"] for row in fitted.rows if row["rank"] == "1") == ["a", "b"]
     names = run("shares", "model.npz", *reading, "--by", "group", "--wide").columns[2:]
-    assert sorted(name[2:] for name in names) == ["a・a1・a2", "b・b1・b2"]
+    assert sorted(sorted(name[2:].split("・")) for name in names) == [["a", "a1", "a2"], ["b", "b1", "b2"]]
 
 
 def test_by_term_is_bayes_rule(made):

@@ -138,7 +138,9 @@ def test_spreadsheets_keep_text_as_text(made):
 )
 def test_leading_columns(command, columns, made):
     output = run(command[0], made("survey.npz"), *command[1:], "-q")
-    assert output.columns[: len(columns.split())] == columns.split() and output.rows and output.notes == ""
+    assert output.columns[: len(columns.split())] == columns.split() and output.rows
+    omission = "The model knew no token of 4 documents. Such documents have no shares."
+    assert " ".join(output.notes.split()) == (omission if SURVEY in command else "")
 
 
 def test_a_closed_pipe_ends_quietly(made):

@@ -57,6 +57,7 @@ def made_up(count=3, suffix=""):
         "model": "LDA",
         "documents": 1200,
         "tokens": 34000,
+        "filters": [[f"区分{suffix}", [f"法人{suffix}", None]]],
         "settings": [[f"Seed{suffix}", f"1{suffix}"]],
         "scores": [
             {"measure": f"Perplexity{suffix}", "value": 1234.56, "better": "lower", "note": f"held out{suffix}"},
@@ -123,9 +124,14 @@ def test_controls(show):
     page.select_option("#picker", "1")
     assert heading.inner_text() == "話題1"
 
+    ticks = page.locator("#terms .ytick").all_text_contents
+    assert ticks() == ["景気", "iPhone", "コロナ"]
+    assert "法人 or (withheld)" in page.inner_text("#facts")
     for position, terms in [("1", ["景気", "iPhone", "コロナ"]), ("0", ["コロナ", "景気", "iPhone"])]:
         page.fill("#relevance", position)
-        assert page.locator("#terms .ytick").all_text_contents() == terms
+        assert ticks() == terms
+    page.select_option("#ranking", "distinctive")
+    assert ticks() == ["景気", "iPhone", "コロナ"]
 
     lines = page.locator("#map .js-line").evaluate_all
     before = lines("paths => paths.map(path => path.getAttribute('d'))")
@@ -192,6 +198,8 @@ def test_markup_stays_text(show):
         "抜粋",
         "地域",
         "年月",
+        "区分",
+        "法人",
         "Seed",
         "Perplexity",
         "out",
@@ -202,7 +210,7 @@ def test_markup_stays_text(show):
     for figure in page.locator("figure").all():
         assert "<b>&lt;" in figure.locator(".plot").text_content()
         assert "<b>&lt;" in svg_text(figure)
-    for plot, shown in [("#terms", "コロナ"), ("#map", "話題3"), (".breakdown figure", "東北")]:
+    for plot, shown in [("#terms", "景気"), ("#map", "話題3"), (".breakdown figure", "東北")]:
         page.locator(f"{plot} .point").first.hover(force=True)
         expect(page.locator(f"{plot} .hovertext")).to_contain_text(shown + MARKUP)
 

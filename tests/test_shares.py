@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import refusal, run, write
+from running import refusal, reported, run, write
 
 from topiccli.models.moments import correlations, moments_of
 
@@ -46,6 +46,8 @@ def shares_everywhere(*inputs):
     assert shown(run("show-topics", *arguments)) == shares
     assert shown(run("show-topics", *arguments, "--wide")) == shares
     assert shown(run("evaluate", *arguments, "--by-topic")) == shares
+    report, _ = reported(*arguments)
+    assert [topic["share"] for topic in report["topics"]] == list(map(float, shares))
     np.testing.assert_allclose(np.array(shares, float), assigned(*inputs).mean(axis=0), rtol=1e-5)
     return shares
 
@@ -74,6 +76,27 @@ def test_given_documents_have_their_own_shares():
 def test_documents_with_no_known_token_have_no_share(command):
     fitted()
     assert "knows no token" in refusal(*command, "model.npz", "in.csv", *READING, "--where", "length=1")
+
+
+def test_a_report_counts_and_correlates_its_own_documents():
+    fitted()
+    inputs = ["in.csv", "--where", "length=4", "--where", "length=1"]
+    report, _ = reported("model.npz", *inputs, *READING)
+    assert report["documents"] == 90 and report["filters"] == [["length", ["4", "1"]]]
+    expected = np.corrcoef(assigned(*inputs).T)
+    assert len(report["links"]) == 3
+    for link in report["links"]:
+        first, second = link["topics"]
+        assert link["together"] == pytest.approx(expected[first - 1, second - 1], abs=1e-4)
+
+
+@pytest.mark.parametrize("command", [["assign"], ["shares", "--by", "length"], ["report", "-o", "report.html"]])
+def test_even_a_quiet_run_counts_the_documents_left_out(command):
+    fitted()
+    write("gaps.csv", Path("in.csv").read_text("utf-8") + "\nb1 b2,yes,\nb2 b3,yes,")
+    notes = run(*command, "model.npz", "gaps.csv", *READING, "-q").notes
+    assert "no token of 1 document" in notes
+    assert ("by length leave out 2 documents" in notes) == (command != ["assign"])
 
 
 def test_an_update_adds_the_shares_of_its_documents():

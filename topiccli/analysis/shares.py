@@ -16,16 +16,16 @@ from topiccli.errors import InputError
 from topiccli.models.inference import Scored
 from topiccli.models.model import Model
 from topiccli.runtime.memo import Memo
-from topiccli.runtime.progress import counted, note, warn
+from topiccli.runtime.progress import counted, warn
 from topiccli.runtime.tsv import Cell, beside
 from topiccli.sources.dates import period_of, periods_of, read_date
 from topiccli.sources.document import Document
 
 Group = tuple[str, ...]  # a value of each column
+Sums = NDArray[np.float64]  # a column a topic, and as rows the documents, their shares and the squares of those
 
 
-class Breakdown(NamedTuple):
-    groups: list[Group]
+class Estimates(NamedTuple):
     documents: list[int]
     share: NDArray[np.float64]  # groups × K
     low: NDArray[np.float64]  # a 95% interval of the mean; 0 to 1 for a single document
@@ -38,31 +38,32 @@ class Grouping:
     def __init__(self, columns: Sequence[str], period: str | None = None, dated: int = 0) -> None:
         """With a period, the column at `dated` is read as dates."""
         self.columns, self.period, self._dated = columns, period, dated
-        self.sums: dict[Group, NDArray[np.float64]] = {}  # rows: documents, shares, their squares
-        self.left_out: Counter[str] = Counter()  # by what the documents lack
+        self.sums: dict[Group, Sums] = {}
+        self.left_out: Counter[str] = Counter()  # by the column that the documents lack
         self._periods = Memo(lambda value: value and period_of(read_date(value), str(period)))
 
-    def add(self, scored: Scored) -> None:
+    def add(self, scored: Scored) -> dict[Group, list[int]]:
+        """Returns the rows that fell in each group."""
         members: dict[Group, list[int]] = {}
-        for row, (document, tokens) in enumerate(zip(scored.documents, scored.tokens.tolist(), strict=True)):
-            if not tokens:
-                self.left_out["known token"] += 1
-            elif all(group := self._group(document)):
+        for row in np.flatnonzero(scored.tokens).tolist():
+            if all(group := self._group(scored.documents[row])):
                 members.setdefault(group, []).append(row)
             else:
                 self.left_out[self.columns[group.index("")]] += 1
         for group, rows in members.items():
             shares = scored.shares[rows]
             self.sums[group] = self.sums.get(group, 0) + np.array([(shares**power).sum(axis=0) for power in range(3)])
+        return members
 
-    def breakdown(self) -> Breakdown:
-        groups = sorted(self.sums, key=lambda group: list(map(_natural_order, group)))
-        n, first, second = np.array([self.sums[group] for group in groups]).transpose(1, 0, 2)
-        mean, freedom = first / n, np.maximum(n - 1, 1)
-        error = np.sqrt(np.maximum(second - n * mean**2, 0) / freedom / n)
-        margin = np.where(n > 1, stdtrit(freedom[:, :1], 0.975) * error, 1)
-        low, high = (mean - margin).clip(0), (mean + margin).clip(max=1)
-        return Breakdown(groups, n[:, 0].astype(int).tolist(), mean, low, high)
+    def groups(self) -> list[Group]:
+        return sorted(self.sums, key=lambda group: list(map(_natural_order, group)))
+
+    def warn_of_omissions(self) -> None:
+        grouped = sum(sums[0, 0] for sums in self.sums.values())
+        for column, count in self.left_out.items():
+            warn(f"The shares by {column} leave out {counted(count, 'document')} with no value there.")
+            if count > grouped:
+                warn(f"If the cells of {column} are merged, add --fill-down {column}.")
 
     def _group(self, document: Document) -> Group:
         values = [" ".join(document.metadata.get(column, "").split()) for column in self.columns]
@@ -73,6 +74,15 @@ class Grouping:
                 value, column = values[self._dated], self.columns[self._dated]
                 raise InputError(f"{document.id}: {value[:40]} in {column} {error}.") from None
         return tuple(values)
+
+
+def estimates_of(groups: Sequence[Sums]) -> Estimates:
+    count, total, squares = np.array(groups).transpose(1, 0, 2)
+    mean = total / count
+    freedom = np.maximum(count - 1, 1)
+    error = np.sqrt(np.maximum(squares - count * mean**2, 0) / freedom / count)
+    margin = np.where(count > 1, stdtrit(freedom[:, :1], 0.975) * error, 1)
+    return Estimates(count[:, 0].astype(int).tolist(), mean, (mean - margin).clip(0), (mean + margin).clip(max=1))
 
 
 def grouping_by(asked: Sequence[str], period: str | None, metadata: Metadata) -> Grouping:
@@ -89,13 +99,9 @@ def share_table(model: Model, scored: Iterable[Scored], grouping: Grouping, is_w
     columns, names = grouping.columns, topic_names(model)
     if not grouping.sums:
         raise InputError(f"No document has both a value in {' and '.join(columns)} and a token that the model knows.")
-    groups, documents, *values = grouping.breakdown()
-    for lacking, count in grouping.left_out.items():
-        message = f"Left out {counted(count, 'document')} with no {lacking}."
-        if lacking in columns and count > sum(documents):
-            warn(f"{message} If its cells are merged, add --fill-down {lacking}.")
-        else:
-            note(message)
+    groups = grouping.groups()
+    documents, *values = estimates_of([grouping.sums[group] for group in groups])
+    grouping.warn_of_omissions()
     numbers = np.stack(values, axis=2)  # group, topic, then share, low and high
 
     def rows() -> Iterator[list[Cell]]:

@@ -1,6 +1,6 @@
 """The documents and sentences that show best what a topic means."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ LONGEST_SENTENCE = 200
 SENTENCE_PRIOR = 8.0  # tokens
 
 
+Conceal = Callable[[str, Document], str]  # some of a document's text, as it may be quoted
 Ranked = tuple[float, Document, float, float]  # with its merit, share and expected count
 
 
@@ -51,8 +52,10 @@ def smoothed_shares(model: Model, scored: Scored, prior: float) -> NDArray[np.fl
 class TypicalFinder:
     """Keeps each topic's best documents as they stream past."""
 
-    def __init__(self, model: Model, count: int) -> None:
-        self._model, self._count = model, count
+    def __init__(self, model: Model, count: int, conceal: Conceal = lambda text, document: text) -> None:
+        self._model = model
+        self._count = count
+        self._conceal = conceal
         self._best: list[list[Ranked]] = [[] for _ in range(model.topics)]
         self._mass = np.zeros(model.topics)
         self.moments = no_moments(model.topics)
@@ -74,10 +77,17 @@ class TypicalFinder:
         if not self.moments.any():
             raise InputError(NOTHING_KNOWN)
         documents = [
-            [Example(d.id, _opening(d), float(share), float(n / mass)) for _, d, share, n in best[: self._count]]
+            [
+                Example(d.id, _opening(d, self._start(d.text, d)), float(share), float(n / mass))
+                for _, d, share, n in best[: self._count]
+            ]
             for best, mass in zip(self._best, np.maximum(self._mass, 1e-30), strict=True)
         ]
         return list(map(Typical, documents, self._sentences(jobs), mean_shares(self.moments).tolist()))
+
+    def _start(self, text: str, document: Document) -> str:
+        """Concealed before it is cut, or half of an address could pass unnoticed."""
+        return self._conceal(text[: 2 * SEARCHED_CHARACTERS], document)[:SEARCHED_CHARACTERS]
 
     def _sentences(self, jobs: int) -> list[list[Example]]:
         model = self._model
@@ -86,7 +96,7 @@ class TypicalFinder:
         candidates = {
             sentence: Document(document.id, sentence, {}, is_cell=True)
             for document in sources.values()
-            for sentence in sentences(without_boilerplate(document, model.rules.boilerplate_set)[:SEARCHED_CHARACTERS])
+            for sentence in sentences(self._start(without_boilerplate(document, model.rules.boilerplate_set), document))
             if len(sentence) <= LONGEST_SENTENCE and "://" not in sentence
         }
         if not candidates or not model.rules.options.is_prose:
@@ -115,10 +125,6 @@ def find_typical(model: Model, scored: Iterable[Scored], count: int, jobs: int) 
     return finder.result(jobs)
 
 
-def _opening(document: Document) -> str:
-    lines = (
-        line
-        for line in document.text[:2000].split("\n")
-        if "://" not in line and not line[:10].replace("-", "").isdigit()
-    )
+def _opening(document: Document, text: str) -> str:
+    lines = (line for line in text.split("\n") if "://" not in line and not line[:10].replace("-", "").isdigit())
     return (", " if document.counts else " ").join(filter(None, map(str.strip, lines)))[:200]

@@ -20,13 +20,15 @@ if TYPE_CHECKING:
     multiple=True,
     help="Chart shares by this column. Repeatable.  [default: dates and groups]",
 )
+@click.option("--with-ids", is_flag=True, help="Show the ids of quoted documents, and --where values that name people.")
 @options.stacked(options.period, options.quiet, options.takes_model, options.takes_input())
 def command(
-    model: "Model", inputs: "Inputs", output: Path, title: str, by: tuple[str, ...], period: str | None
+    model: "Model", inputs: "Inputs", output: Path, title: str, by: tuple[str, ...], period: str | None, with_ids: bool
 ) -> None:
     """Write one HTML file that opens offline.
 
-    It quotes typical sentences and the openings of documents, so share it as you would them.
+    It shows no ids, no columns that name people and no group of under five people, unless you ask. It quotes
+    typical sentences and the openings of documents with contact details masked; read those before you share it.
 
     \b
     Example:
@@ -36,5 +38,5 @@ def command(
     from topiccli.output.page import report_page, write_page
     from topiccli.runtime.progress import note
 
-    write_page(report_page(report_data(model, inputs, by, period, title)), output)
+    write_page(report_page(report_data(model, inputs, by, period, title, with_ids)), output)
     note(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")

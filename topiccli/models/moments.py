@@ -14,6 +14,7 @@ Moments = NDArray[np.float64]
 # A block's sum of products is a whole number of at most 2⁵², so it is exact in any order and on any number of threads.
 _UNITS = 2**20
 _BLOCK = 2**12
+_ROUNDING = 1e-12  # of a variance, against the square of the mean
 
 
 def no_moments(topics: int) -> Moments:
@@ -24,8 +25,7 @@ def moments_of(shares: NDArray[Any]) -> Moments:
     """`shares` has a row for each document."""
     moments = no_moments(shares.shape[1])
     for start in range(0, len(shares), _BLOCK):
-        units = np.rint(shares[start : start + _BLOCK].astype(np.float64) * _UNITS)
-        moments[:-1, :-1] += units.T @ units / _UNITS**2
+        moments[:-1, :-1] += _products(shares[start : start + _BLOCK].astype(np.float64))
     moments[-1] = np.append(shares.sum(axis=0, dtype=np.float64), len(shares))
     moments[:, -1] = moments[-1]
     return moments
@@ -37,9 +37,18 @@ def mean_shares(moments: Moments) -> NDArray[np.float64]:
 
 
 def correlations(moments: Moments) -> NDArray[np.float64]:
-    """Of each two topics' shares; 0 for a topic whose share varies by no more than the rounding of the products."""
+    """Of each two topics' shares; 0 for a topic whose share does not vary."""
     means = mean_shares(moments)
     covariance = moments[:-1, :-1] / moments[-1, -1] - np.outer(means, means)
     variance = np.diag(covariance)
-    spread = np.sqrt(np.where(variance > (means + 1 / _UNITS) / _UNITS, variance, np.inf))
+    spread = np.sqrt(np.where(variance > _ROUNDING * means**2, variance, np.inf))
     return np.asarray((covariance / np.outer(spread, spread)).clip(-1, 1))
+
+
+def _products(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each topic's deviations get units of their own, so that rounding spares those of a rare topic."""
+    means = shares.mean(axis=0)
+    deviations = shares - means
+    unit = np.maximum(np.abs(deviations).max(axis=0), 1e-30) / _UNITS
+    whole = np.rint(deviations / unit)
+    return np.asarray(whole.T @ whole * np.outer(unit, unit) + len(shares) * np.outer(means, means))

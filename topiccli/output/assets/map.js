@@ -73,7 +73,7 @@ function mapFigure(outerWidth) {
     text: nodes.map(({ topic }) => `${topic.number}`),
     textfont: { size: 11, weight: 700, color: nodes.map((node) => (isChosen(node) ? "white" : INK)) },
     hovertext: nodes.map(({ topic }) =>
-      `<b>${plain(numberedName(topic))}</b><br>${plain(topTerms(topic, 0, 8).join("、"))}<br>${percent(topic.share)} of the corpus`),
+      `<b>${plain(numberedName(topic))}</b><br>${plain(topTerms(topic, 0, 8).join("、"))}<br>${percent(topic.share)} of these documents`),
     marker: {
       size: nodes.map((node) => 2 * node.radius),
       color: nodes.map((node) => (isChosen(node) ? PICK : TINT)),

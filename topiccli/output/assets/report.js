@@ -1,13 +1,15 @@
 // Puts the report together and connects its controls. The data:
 //
 //   title, model, documents, tokens
+//   filters           [[column, [value]]] from --where, with null for a value that is withheld
 //   has_items         the terms are items, from pairs or baskets
 //   settings          [[name, text]]
 //   scores            [{measure, value, better: "higher" | "lower" | "", note}]
 //   vocabulary        [term], and in the same order term_probability [P(w)] and term_topics [[[topic number, P(z|w)]]]
 //   topics            [{number, label, share, coherence, exclusivity, weakness, x, y,
-//                       terms: [[vocabulary index, P(w|z)]], most probable first,
+//                       terms: [[vocabulary index, P(w|z)]], most distinctive first,
 //                       sentences: [{id, parts: [[text, is marked]]}], documents: [{id, share, excerpt}]}]
+//                     An id is there only if it was asked for.
 //   links             [{topics: [number, number], shared_terms, together}]
 //   breakdowns        [{column, over_time, groups, documents, share, low, high}], the last three as [group][topic]
 
@@ -17,6 +19,8 @@ byId("facts").append(...facts([
   ["Topics", count(topics.length)],
   [data.has_items ? "Rows" : "Documents", count(data.documents)],
   [data.has_items ? "Pairs" : "Tokens", count(data.tokens)],
+  ...data.filters.map(([column, values]) =>
+    [["Only where ", ja(column), " is"], ja(values.map((value) => (value === null ? "(withheld)" : value || "(empty)")).join(" or "))]),
 ]));
 
 const scoreRow = ({ measure, value, better, note }) =>
@@ -57,7 +61,9 @@ byId("order").onchange = showOverview;
 byId("link-measure").onchange = drawMap;
 byId("query").oninput = showMatches;
 byId("lambda").value = lambda().toFixed(1);
+byId("ranking").onchange = drawTerms;
 byId("relevance").oninput = () => {
+  byId("ranking").value = "relevance";
   byId("lambda").value = lambda().toFixed(1);
   drawTerms();
 };

@@ -17,7 +17,7 @@ function showMatches() {
   const use = ([number, share]) => el("div", { className: "use" }, topicLink(topicNumbered.get(number)), bar(share), percent(share, 0));
   const row = ({ term, index }) =>
     el("div", { className: "match" },
-      el("div", {}, ja(term, "term"), el("span", { className: "source" }, `${percent(data.term_probability[index], 3)} of the corpus`)),
+      el("div", {}, ja(term, "term"), el("span", { className: "source" }, `${percent(data.term_probability[index], 3)} of all topics`)),
       data.term_topics[index].filter(([, share]) => share >= 0.005).map(use));
   const shown = matches.slice(0, query ? MATCHES_SHOWN : 5);
   const found = `${count(matches.length)} of ${plural(searchable.length, "term")}`;

@@ -15,6 +15,7 @@ const weakness = (topic) => topic.weakness && el("span", { className: "weakness"
 const topicLink = (topic) => el("a", { href: `#topic-${topic.number}`, className: "topic-link" }, badge(topic), ja(topicName(topic), "name"));
 const topicOptions = (list) => list.map((topic) => new Option(numberedName(topic), topic.number));
 const lambda = () => byId("relevance").valueAsNumber;
+const isByRelevance = () => byId("ranking").value === "relevance";
 
 function showOverview() {
   const key = byId("order").value;
@@ -34,26 +35,26 @@ function showOverview() {
 }
 
 // Relevance (Sievert and Shirley), λ log P(w|z) + (1 − λ) log(P(w|z) / P(w)), with its two terms collected.
-function relevantTerms(topic) {
+function rankedTerms(topic) {
   const relevance = ({ inTopic, overall }) => Math.log(inTopic) - (1 - lambda()) * Math.log(overall);
   return topic.terms
     .map(([index, inTopic]) => ({ term: data.vocabulary[index], inTopic, overall: data.term_probability[index] }))
     .filter(({ inTopic }) => inTopic > 0)
-    .sort((a, b) => relevance(b) - relevance(a))
+    .sort((a, b) => (isByRelevance() ? relevance(b) - relevance(a) : 0))
     .slice(0, 15);
 }
 
 function termsFigure(width) {
-  const terms = relevantTerms(chosen);
+  const terms = rankedTerms(chosen);
   const labels = data.has_items ? 0.5 : 0.3; // of the width; products have long names
   const hovertext = terms.map(({ term, inTopic, overall }) =>
-    `<b>${plain(term)}</b><br>${percent(inTopic, 2)} of this topic<br>${percent(overall, 3)} of the corpus`);
+    `<b>${plain(term)}</b><br>${percent(inTopic, 2)} of this topic<br>${percent(overall, 3)} of all topics`);
   const bars = (key, name, color, thickness) =>
     ({ type: "bar", orientation: "h", name, x: terms.map((term) => term[key]), width: thickness, marker: { color }, hovertext });
   return {
     name: `topic ${chosen.number} terms`,
-    note: "How much of the text each term makes up, most relevant first.",
-    traces: [bars("inTopic", "In this topic", TINT, 0.72), bars("overall", "In the whole corpus", ACCENT, 0.24)],
+    note: `Each term's probability in the model, most ${isByRelevance() ? "relevant" : "distinctive"} first.`,
+    traces: [bars("inTopic", "In this topic", TINT, 0.72), bars("overall", "In all topics", ACCENT, 0.24)],
     layout: {
       height: 60 + 24 * terms.length,
       // A fixed margin keeps the bars still while the slider moves.
@@ -78,9 +79,9 @@ const titledList = (title, className, items) => items.length > 0 && el("div", { 
 
 function evidence(topic) {
   const sentence = ({ id, parts }) =>
-    el("li", {}, el("p", { lang: "ja" }, parts.map(([text, marked]) => (marked ? el("mark", {}, text) : text))), ja(id, "source"));
+    el("li", {}, el("p", { lang: "ja" }, parts.map(([text, marked]) => (marked ? el("mark", {}, text) : text))), id && ja(id, "source"));
   const topDocument = ({ id, share, excerpt }) =>
-    el("li", {}, el("b", {}, percent(share, 0)), el("div", {}, el("p", { lang: "ja" }, excerpt), ja(id, "source")));
+    el("li", {}, el("b", {}, percent(share, 0)), el("div", {}, el("p", { lang: "ja" }, excerpt), id && ja(id, "source")));
   return el("div", {},
     titledList("Typical sentences", "sentences", topic.sentences.map(sentence)),
     titledList("Typical documents, with their share of this topic", "documents", topic.documents.map(topDocument)));
@@ -115,12 +116,12 @@ function showTopic() {
 // Plain bars, because two hundred plotly charts would stall the print dialog.
 function showEveryTopic() {
   const sheet = (topic) => {
-    const terms = relevantTerms(topic);
+    const terms = rankedTerms(topic);
     const largest = Math.max(...terms.map(({ inTopic }) => inTopic));
     const rows = terms.map(({ term, inTopic }) => el("li", {}, ja(term), bar(inTopic / largest), percent(inTopic)));
     return el("article", { className: "sheet" },
       el("div", { className: "wide" }, topicHeading(topic)),
-      titledList(`Terms by relevance, λ = ${lambda()}`, "term-bars", rows),
+      titledList(isByRelevance() ? `Terms by relevance, λ = ${lambda()}` : "Distinctive terms", "term-bars", rows),
       evidence(topic));
   };
   byId("every-topic").replaceChildren(el("h2", {}, "Every topic"), ...topics.map(sheet));

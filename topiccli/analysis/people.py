@@ -1,0 +1,82 @@
+"""Which metadata names people, and when documents are too few to be shown as a group."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from topiccli.analysis.masking import has_details
+from topiccli.corpus.metadata import Metadata
+from topiccli.sources.columns import column_key
+from topiccli.sources.dates import periods_of
+from topiccli.sources.document import Document
+from topiccli.terms.names import person_names
+
+FEWEST_DOCUMENTS = 5
+
+_LONGEST_NAME = 30  # characters; a longer value is prose that mentions someone
+_PREFECTURES = frozenset(["福島", "石川", "福井", "山口", "宮崎"])  # those that the dictionary takes for surnames
+_REMARK = re.compile(r"[(\[【][^)\]】]*[)\]】]")  # 氏名(任意)
+_SEPARATORS = re.compile(r"[\W_\d]+")
+_PERSON = (
+    "(?:回答|担当|投稿|発言|記入|作成|送信|利用|購入|申込|参加|受講|応募|執筆|著|話|患)者|担当|顧客|お客様|会員|社員|職員|従業員"
+    "|学生|生徒|学籍|ユーザー?|アカウント|user|author|speaker|sender|customer|member|employee|respondent|student"
+    "|patient|reviewer|assignee|account|person"
+)
+_PERSONAL_HEADER = re.compile(
+    rf"""(?: 氏名 | 姓名 | 名前 | なまえ | ふりがな | フリガナ | ニックネーム | ハンドルネーム
+        | メール | アドレス | 電話(?:番号)? | 携帯番号 | 連絡先 | 住所 | mail | phone(?:number)? | address
+        | (?:^|first|last|full|given|family|sur|nick|screen|display|real|your)name
+        | ^(?:姓|名|tel|from|handle)
+        | (?:{_PERSON})(?:名|番号|コード|id|no|name|number|code)?
+    )$""",
+    re.VERBOSE,
+)
+_PIECE_NUMBER = re.compile(r"(?<=\S)#\d+$")
+
+
+def personal_columns(metadata: Metadata) -> list[str]:
+    """Those headed as a person's name, id or contact details, or whose values mostly hold such a thing."""
+    return [column for column, values in metadata.values.items() if _is_headed_so(column) or _are_personal(values)]
+
+
+class Crowd:
+    """Tells whether some documents hide each other: there are five or more, and they are not all one person's.
+
+    The pieces of a split document count as one. `columns` are those that tell people apart.
+    """
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self._wholes: set[str] = set()
+        self._people: dict[str, set[str]] = {column: set() for column in columns}
+
+    def add(self, documents: Iterable[Document]) -> None:
+        for document in documents:
+            if self.is_large():
+                return
+            whole = _PIECE_NUMBER.sub("", document.id)
+            if len(self._wholes) < FEWEST_DOCUMENTS:
+                self._wholes.add(whole)
+            for column, people in self._people.items():
+                if len(people) < 2:
+                    people.add(document.metadata.get(column, "").strip() or whole)
+
+    def join(self, other: "Crowd") -> None:
+        self._wholes.update(other._wholes)
+        for column, people in self._people.items():
+            people.update(other._people[column])
+
+    def is_large(self) -> bool:
+        return len(self._wholes) >= FEWEST_DOCUMENTS and all(len(people) > 1 for people in self._people.values())
+
+
+def _is_headed_so(column: str) -> bool:
+    return bool(_PERSONAL_HEADER.search(_SEPARATORS.sub("", _REMARK.sub("", column_key(column)))))
+
+
+def _are_personal(values: list[str]) -> bool:
+    return not periods_of(values) and 2 * sum(map(_is_personal, values)) > len(values)
+
+
+def _is_personal(value: str) -> bool:
+    if len(value) <= _LONGEST_NAME and set(person_names(value)) - _PREFECTURES:
+        return True
+    return has_details(value)
