@@ -365,6 +365,11 @@ def test_horizontal_columns_keep_their_order_on_a_page_with_ruby():
     assert texts(write("a.pdf", pdf_of([page]))) == [PARAGRAPH]
 
 
+def test_a_line_that_starts_under_the_end_of_another_is_no_column():
+    page = pdf_text("町の温泉", 50, 700) + pdf_text("駐車場は無料です", 86, 685)
+    assert texts(write("a.pdf", pdf_of([page]))) == ["町の温泉\n駐車場は無料です"]
+
+
 def test_radicals_in_a_pdf_are_not_lost():
     assert texts(write("a.pdf", SAVE["pdf"]("村\u2ed1と町\u2ea0"))) == ["村\u2ed1と町\u2ea0"]
 

@@ -58,9 +58,10 @@ def _find_directions(glyphs: list[Glyph]) -> None:
         if previous := last_of_size.get(size):
             step = glyph.centre - previous.centre
             direction = _direction(step)
-            if 0 < abs(step) < SPACE * glyph.size and abs((step / direction).imag) < SAME_LINE * glyph.size:
+            is_beside = 0 < abs(step) < SPACE * glyph.size and abs((step / direction).imag) < SAME_LINE * glyph.size
+            if is_beside and previous.direction in (0, direction):  # a turn is a step to the next line
                 glyph.direction = direction
-                previous.direction = previous.direction or direction
+                previous.direction = direction
         last_of_size[size] = glyph
     counts = Counter(glyph.direction for glyph in glyphs if glyph.direction)
     usual = max(counts, key=counts.__getitem__, default=RIGHTWARDS)
