@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from topiccli.terms.markup import without_markup
+from topiccli.terms.radicals import KANJI_OF_RADICAL
+
 PIECE = 2000  # characters; MeCab is quadratic on long runs and crashes on very long input
 
 _BEFORE_NFKC = {
@@ -13,6 +16,7 @@ _BEFORE_NFKC = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000)], " "),
     **dict.fromkeys([0xAD, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)]),
     **dict.fromkeys([*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)]),  # variation selectors
+    **KANJI_OF_RADICAL,
 }
 # NFKC is slow on Japanese, so it sees only the characters that it could change.
 _UNUSUAL = re.compile(r"[^\n -~ぁ-ゖァ-ー一-鿿、。「」]{1,200}")
@@ -21,6 +25,7 @@ _HAS_MARK = re.compile(_MARK)
 _MARKED = re.compile(f".{_MARK}{{1,8}}")
 _AOZORA = re.compile(r"《(?<=[^\s、。]《)[ぁ-ヿ ／″＼]{1,60}》|［＃[^］\n]{1,200}］")
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[!-~]+")
+_BARE_URL = re.compile(r"(?<![\w.-])(?:ttps?://|(?:[a-z0-9-]+\.)+(?:com?|jp|org|ly|be|gl)/)[!-~]+", re.ASCII)  # t.co/a1
 _MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", re.ASCII)
 _SPACED_COUNTER = re.compile(r" (?<=\d )(?=[年月日時分秒円個人件回台歳名万億])")
 # The best place to cut: a sentence's end, a clause's end, after a particle, anywhere.
@@ -31,13 +36,16 @@ _CUT = re.compile(
 
 
 def normalize(text: str) -> str:
-    """NFKC, without ruby, addresses and the characters that break the analyser."""
+    """NFKC, without markup, ruby, addresses and the characters that break the analyser."""
+    text = without_markup(text)
     if "《" in text or "［＃" in text:
         text = _AOZORA.sub("", text)
     text = _UNUSUAL.sub(lambda run: _nfkc(run[0]), text)
     if _HAS_MARK.search(text):
         text = _MARKED.sub(lambda run: _nfkc(run[0]), text)
     text = _URL.sub(" ", text)
+    if "/" in text:
+        text = _BARE_URL.sub(" ", text)
     if "@" in text:
         text = _MAIL.sub(" ", text)
     return _SPACED_COUNTER.sub("", text)
