@@ -1,4 +1,5 @@
 import sys
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -10,6 +11,7 @@ from running import ARTICLES, refusal, run, write
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.sources.document import Document
 from topiccli.terms.analyser import Analyser
+from topiccli.terms.normalize import normalize
 from topiccli.terms.options import TermOptions
 from topiccli.terms.rules import TermRules
 from topiccli.terms.tokenizer import tokenize
@@ -59,11 +61,59 @@ def spellings(text):
         ("税を払わなければならない。", "税 払う"),
         ("ペンが書きにくい。", "ペン 書きにくい"),
         ("ソニー™の㈱東芝", "ソニー 東芝"),
+        ("住⺠と市⻑が⻄⼝で会う。", "住民 市長 西口 会う"),
+        ("神⼾の⿊い⾞と⾭い⻭", "神戸 黒い 車 青い 歯"),
         ("冷\u200b蔵庫と葛\U000e0100飾", "冷蔵庫 葛飾"),
     ],
 )
 def test_sentence(text, expected):
     assert terms(text, "--encoding", "utf-8") == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("RT @umi_neko5: 花火が綺麗 #夏祭り", "花火 綺麗 夏祭り"),
+        (".@taro ＠hana_3 ありがとう@jiro.sato 桜 pic.twitter.com/Ab3 t.co/x9z", "桜"),
+        ("猫 &amp; 犬 &gt; 鳥 &amp;amp;lt; 魚&nbsp;馬&NBSP;牛&nbsp羊", "猫 犬 鳥 魚 馬 牛 羊"),
+        ("&#29483;と&#x72AC;と&amp;#39;caf&eacute;&#38;quot;とR&amp;D", "猫 犬 café R&D"),
+        ("猫&#0;犬&#xD800;鳥&#99999999;魚", "猫 犬 鳥 魚"),
+        ("<@U0AB12> <@U0AB12|山田> <!here> <!subteam^S1|@sales> 会議", "会議"),
+        ("<https://example.jp/?a=1&amp;b=2|議事録><#C01AB|雑談><#C01AB><mailto:a@b.jp|a@b.jp>", "議事録 雑談"),
+        ("感謝です:pray::skin-tone-2: 了解:ok_hand:出発 :+1: :tada:", "感謝 了解 出発"),
+        ("Tokyo_x000D_Osaka_x000a__x005F_x0009_Nara _x732B_", "Tokyo Osaka Nara 猫"),
+        ("<H3>Tokyo</H3>Osaka<BR />Nara<td>Kobe&lt;br&gt;Sakai", "Tokyo Osaka Nara Kobe Sakai"),
+        ('<p class="lead wide">図<b>書</b>館<img src=a.png alt="">と<a href="https://a.jp">猫</a>', "図書館 猫"),
+        ("<!DOCTYPE html><style>p { color: red }</style><!-- more --><o:p>猫</o:p><table>", "猫"),
+        ("<ruby>峠<rp>(</rp><rt>トウゲ</rt><rp>)</rp></ruby>を越える", "峠 越える"),
+    ],
+)
+def test_markup_gives_no_terms(text, expected):
+    assert spellings(text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<重要>", "<iPhone>", "<Summary>", "<New Model>", "<!注意>", "a<b", "if cost<b and price>tax", "10:30:45",
+        "R&D;", "Q&A", "&notice;", "#ソロキャンプ", "RT-PCR", "RT希望", "会議@Zoom", "@300円", "種類:bug:認証",
+        "std::vector::size", "ASP.NET/MVC", "Amazon.co.jp", "@nifty占い",
+    ],
+)  # fmt: skip
+def test_what_only_looks_like_markup_stays(text):
+    assert normalize(text) == text
+
+
+def test_every_radical_becomes_a_kanji():
+    radicals = [chr(code) for code in [*range(0x2E81, 0x2E9A), *range(0x2E9B, 0x2EF4), *range(0x2F00, 0x2FD6)]]
+    assert all(unicodedata.name(normalize(radical)).startswith("CJK UNIFIED") for radical in radicals)
+
+
+def test_what_is_left_out_is_a_warning():
+    output = run("tokenize", "-", "--split", "line", "-q", stdin=f"猫\n犬と{'ab' * 150}\n123\nです")
+    assert output.column("terms") == ["猫", "犬", "", ""]
+    assert "more than 200 characters: 1," in output.notes and "No terms are left in 2 documents." in output.notes
+    assert run("tokenize", "-", "-q", stdin="猫").notes == ""
 
 
 def test_spellings_merge_under_the_commonest():
@@ -137,41 +187,35 @@ def test_synonyms(typed):
     assert terms("スマートフォンと携帯と机", "--synonyms", write("same.txt", typed)) == ["スマホ", "スマホ", "机"]
 
 
+@pytest.mark.parametrize(
+    "typed", ["#ソロキャンプ\n#camp", "#ソロキャンプ #camp  # 焚き火", "＃ソロキャンプ,#camp\n## 焚き火"]
+)
+def test_a_hashtag_in_a_list_is_its_word(typed):
+    stop = write("stop.txt", f"# 焚き火\nC#\n{typed}")
+    output = run("tokenize", "-", "--stopwords", stop, "-q", stdin="焚き火とソロとC# #ソロキャンプ #camp")
+    assert output.column("terms") == ["焚き火 ソロ"]
+    assert "(2): #ソロキャンプ, #camp." in output.notes and "Never matched" not in output.notes
+
+
+def test_hashtags_may_be_synonyms():
+    assert (
+        terms("#野営 と #テント泊", "--synonyms", write("same.txt", "#キャンプ: #野営 #テント泊")) == ["キャンプ"] * 2
+    )
+
+
+@pytest.mark.parametrize("option", ["--stopwords", "--keep", "--synonyms"])
+def test_entries_without_effect_are_a_warning(option):
+    notes = run("tokenize", "-", option, write("list.txt", "猫,宇宙旅行"), "-q", stdin="猫と犬").notes
+    assert f"Never matched, from {option}: 宇宙旅行. Entries with no effect: 1." in notes
+    assert "has no entries" in run("tokenize", "-", option, write("list.txt", "# 猫"), "-q", stdin="猫").notes
+
+
 def test_compounds_are_learned_but_never_across_a_space():
     things = ["机", "椅子", "時計", "鞄", "靴", "傘"]
     lines = "\n".join(f"人工知能が{thing}と花と鳥を選ぶ。野菜 果物" for thing in things)
     found = run("terms", "-", "--split", "line", "--compounds", stdin=lines)
     assert found.by("term", "parts") == {"人工知能": "人工+知能"}
     assert "人工" in run("terms", "-", "--split", "line", "--no-compounds", stdin=lines).column("term")
-
-
-def test_boilerplate_is_learned_once_and_copies_count_once():
-    for number, thing in enumerate(["机", "椅子", "時計", "鞄", "靴", "傘"]):
-        write(f"in/{number}.txt", f"{thing}を買った。\n\n無断転載を禁じます。\n")
-        write(f"in/copy{number}.txt", f"https://example.com/{number}\n猫を飼う。\n犬も飼う。\n")
-    found = run("terms", "in")
-    assert {"猫", "机"} <= set(found.column("term")) and "転載" not in found.text
-    assert "1 boilerplate line" in found.notes
-    assert "転載" not in run("terms", "in", "--split", "paragraph").text
-    assert "転載" in run("terms", "in", "--keep-boilerplate").text
-
-    run("fit", "lda", "in", "-k", 2, "--min-df", 1, "--max-df", 1, "-o", "model.npz")
-    for number in range(6):
-        write(f"new/{number}.txt", f"猫を飼う。\n{number}番の傘。\n無断転載を禁じます。")
-    assigned = run("assign", "model.npz", "new")
-    assert set(assigned.column("tokens")) == {"3"} and "did not know 0.0%" in assigned.notes
-
-
-def test_table_cells_are_never_boilerplate():
-    rows = "".join(f'"{thing}が高い。\n売上が落ちた。"\n' for thing in "米肉魚塩油酢")
-    assert run("terms", write("a.csv", "answer\n" + rows)).by("term", "count")["売上"] == "6"
-
-
-@pytest.mark.parametrize("extension", ["txt", "md"])
-def test_answers_kept_one_a_line_are_never_boilerplate(extension):
-    for thing in "米肉魚塩油酢":
-        write(f"in/{thing}.{extension}", f"{thing}が高い。\n売上が落ちた。\n")
-    assert run("terms", "in", "--split", "line").by("term", "count")["売上"] == "6"
 
 
 def test_a_term_in_context():

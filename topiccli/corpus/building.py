@@ -10,19 +10,19 @@ import numpy as np
 from topiccli.corpus.identity import document_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.store import Corpus, Shard
-from topiccli.corpus.vocabulary import Vocabulary, stopword_entries
+from topiccli.corpus.vocabulary import Vocabulary
+from topiccli.corpus.word_lists import warn_of_lists
 from topiccli.errors import InputError
 from topiccli.runtime.processes import Workers
-from topiccli.runtime.progress import counted, note, task
+from topiccli.runtime.progress import counted, note, task, warn
 from topiccli.sources.document import Document
+from topiccli.sources.remarks import Remarks
 from topiccli.terms.boilerplate import BoilerplateLearner
 from topiccli.terms.compounds import Compounds, learn_compounds
-from topiccli.terms.matching import Entries
 from topiccli.terms.options import TermOptions
-from topiccli.terms.rules import TermRules
+from topiccli.terms.rules import VERSION, TermRules
 from topiccli.terms.stream import WordTable
 from topiccli.terms.tokenizer import Tokenized, first_words, with_synonyms
-from topiccli.terms.word import Word
 
 # A shard is about a fifth of a second of work, so that processes share it evenly.
 PROSE_CHARACTERS = 250_000
@@ -46,6 +46,7 @@ def build_corpus(
     documents: Iterable[Document], rules: TermRules, folder: Path, workers: Workers, learn_boilerplate: bool = True
 ) -> Corpus:
     """Compounds are learned on top of those that the rules have."""
+    rules = replace(rules, version=VERSION)
     options = rules.options
     for part in ("text", "words", "counts"):
         (folder / part).mkdir()
@@ -61,11 +62,6 @@ def build_corpus(
             learner.read(some)
     if learn_boilerplate:
         rules = replace(rules, boilerplate=learner.boilerplate())
-        if len(rules.boilerplate):
-            note(
-                f"Dropped {counted(len(rules.boilerplate), 'boilerplate line')} that repeat across articles "
-                f"({learner.share_of_lines(rules.boilerplate):.1%} of all lines); --keep-boilerplate keeps them."
-            )
 
     table = _find_words(shards, rules, workers)
     if options.is_prose and options.compounds:
@@ -76,23 +72,20 @@ def build_corpus(
     return corpus
 
 
-def note_unmatched(entries: Entries, words: list[Word], source: str) -> None:
-    if unmatched := entries.unmatched(words):
-        more = f" and {len(unmatched) - 30} more" if len(unmatched) > 30 else ""
-        note(f"Never matched, from {source}: {', '.join(unmatched[:30])}{more}.")
-
-
 def _find_words(shards: list[Shard], rules: TermRules, workers: Workers) -> WordTable:
     table = WordTable()
     work = partial(_shard_words, TermRules(rules.options, rules.boilerplate))
+    remarks = Remarks()
     with task("Finding words") as advance:
-        for shard, (stream, words) in zip(shards, workers.map(work, shards), strict=True):
+        for shard, ((stream, words), its_remarks) in zip(shards, workers.map(work, shards), strict=True):
             shard.write_stream(stream.renumbered(table.numbers(words)))
+            remarks.merge(its_remarks)
             advance(shard.number + 1, len(shards))
+    remarks.say()
     return table
 
 
-def _shard_words(rules: TermRules, shard: Shard) -> Tokenized:
+def _shard_words(rules: TermRules, shard: Shard) -> tuple[Tokenized, Remarks]:
     return first_words(shard.documents(), rules)
 
 
@@ -144,9 +137,7 @@ def _summarise(corpus: Corpus) -> None:
     note(
         f"{counted(documents, 'document')}, {counted(tokens, 'token')}, {counted(len(corpus.vocabulary.terms), 'term')}"
         + (f" ({counted(compounds, 'compound')})." if compounds else ".")
-        + (f" No terms in {counted(documents - with_terms, 'document')}." if documents > with_terms else "")
     )
-    note_unmatched(stopword_entries(options), words, "--stopwords")
-    kept = (entry for entry in options.keep if entry not in options.stopwords)
-    note_unmatched(Entries(kept, options.is_prose, with_negated=True), words, "--keep")
-    note_unmatched(Entries((e for group in options.synonyms for e in group[1:]), options.is_prose), words, "--synonyms")
+    if documents > with_terms:
+        warn(f"No terms are left in {counted(documents - with_terms, 'document')}.")
+    warn_of_lists(options, words)

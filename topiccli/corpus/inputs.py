@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topiccli.corpus.building import build_corpus, in_shards, note_unmatched
+from topiccli.corpus.building import build_corpus, in_shards
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.spool import Spool, Watcher
 from topiccli.corpus.store import Corpus, checked
-from topiccli.corpus.vocabulary import stopword_entries
+from topiccli.corpus.word_lists import warn_of_stopwords, with_stopwords
 from topiccli.errors import InputError
 from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
@@ -26,13 +26,13 @@ from topiccli.runtime.progress import note, task, warn
 from topiccli.sources.document import NO_ID, Document, ReadOptions, Recipe
 from topiccli.sources.intake import Intake, Ledger
 from topiccli.sources.reading import read_documents
+from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
-from topiccli.terms.matching import is_phrase
 from topiccli.terms.options import TermOptions
 from topiccli.terms.rules import TermRules
 from topiccli.terms.stream import Stream
-from topiccli.terms.tokenizer import tokenize
+from topiccli.terms.tokenizer import Tokenized, tokenize_with_remarks
 from topiccli.terms.word import Word
 
 
@@ -58,9 +58,8 @@ class Inputs:
     def corpus(self, chosen: Mapping[str, Any], beside: Path | None = None) -> Corpus:
         """INPUT as a corpus, with the term options that the user chose laid over those of a stored one."""
         options, stored = self.term_options(chosen), self._whole_corpus
-        if stored and replace(options, stopwords=stored.rules.options.stopwords) == stored.rules.options:
-            added = replace(options, stopwords=tuple(chosen.get("stopwords", ())))
-            note_unmatched(stopword_entries(added), stored.vocabulary.words, "--stopwords")
+        if stored and options.before_stopping() == stored.rules.options.before_stopping():
+            warn_of_stopwords(options.stopwords, stored.vocabulary.words)
             return replace(stored, rules=replace(stored.rules, options=options))
         if stored:
             note("These term options differ from the corpus's own, so its text is tokenised again.")
@@ -82,10 +81,8 @@ class Inputs:
 
     def term_options(self, chosen: Mapping[str, Any]) -> TermOptions:
         stored = self._corpora[0].rules.options if self._corpora else TermOptions()
-        stopwords = tuple(dict.fromkeys([*stored.stopwords, *chosen.get("stopwords", ())]))
-        options = self._with_form(replace(stored, **{**chosen, "stopwords": stopwords}))
-        phrases = filter(is_phrase, stopwords) if options.is_prose else ()  # to be dropped, they must first be found
-        return replace(options, keep=tuple(dict.fromkeys([*options.keep, *phrases])))
+        options = self._with_form(replace(stored, **{**chosen, "stopwords": stored.stopwords}))
+        return with_stopwords(options, chosen.get("stopwords", ()))
 
     def documents(self, options: TermOptions, intake: Intake | None = None) -> Iterator[Document]:
         reading = replace(
@@ -109,8 +106,8 @@ class Inputs:
                 return corpus_batches(stored)
             note("The corpus was made by other term rules than the model's, so its text is tokenised again.")
         shards, sent = twice(self._shards(rules.options))
-        results = self.workers.map(partial(tokenize, rules=rules.without_evidence()), sent)
-        return (Batch(documents, *result) for result, documents in zip(results, shards, strict=True))
+        results = self.workers.map(partial(tokenize_with_remarks, rules=rules.without_evidence()), sent)
+        return _remarked_batches(results, shards)
 
     def metadata(self, rules: TermRules) -> Metadata:
         """The last document may bring a new column, so all are read now, and wait for `batches` in a private file."""
@@ -177,6 +174,16 @@ class Inputs:
             intake.ledger.add_stored(corpus.lines.tolist(), corpus.folder.name)
         prefix = f"{corpus.folder.name}/" if len(self.paths) > 1 else ""
         return (document._replace(id=prefix + document.id) for document in corpus.documents())
+
+
+def _remarked_batches(
+    results: Iterator[tuple[Tokenized, Remarks]], shards: Iterator[list[Document]]
+) -> Iterator[Batch]:
+    remarks = Remarks()
+    for (tokenized, its_remarks), documents in zip(results, shards, strict=True):
+        remarks.merge(its_remarks)
+        yield Batch(documents, *tokenized)
+    remarks.say()
 
 
 def corpus_batches(corpus: Corpus) -> Iterator[Batch]:

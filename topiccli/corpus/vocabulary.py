@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from topiccli.terms.matching import Entries
 from topiccli.terms.options import TermOptions
+from topiccli.terms.stopwords import Stopwords
 from topiccli.terms.word import SYNONYM, Word
 
 
@@ -37,9 +38,9 @@ class Vocabulary:
         word_terms = np.array([numbers.get(term_of_key[word.key], -1) for word in words], np.int32)
         return cls(words, word_counts, word_terms, terms)
 
-    def terms_matching(self, entries: Entries) -> NDArray[np.bool_]:
+    def terms_matching(self, entries: Entries | Stopwords) -> NDArray[np.bool_]:
         matched = np.zeros(len(self.terms) + 1, np.bool_)
-        if entries.entries:
+        if entries:
             matched[self.word_terms[[bool(entries.matching(word)) for word in self.words]]] = True
         return matched[:-1]
 
@@ -52,5 +53,5 @@ class Vocabulary:
         return words[:-1]
 
 
-def stopword_entries(options: TermOptions) -> Entries:
-    return Entries(options.stopwords, options.is_prose, with_negated=True)
+def stopword_entries(options: TermOptions) -> Stopwords:
+    return options.stopwords

@@ -23,7 +23,7 @@ from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
 from topiccli.models.options import METHODS, FitOptions
-from topiccli.models.seeds import seed_counts, seed_entries
+from topiccli.models.seeds import seed_counts, seed_entries, without_stopped_seeds
 from topiccli.runtime.progress import counted, note, task, warn
 from topiccli.terms.tally import Tally
 from topiccli.terms.word import stable_hash
@@ -66,6 +66,7 @@ def _largest_first(model: Model) -> Model:
 
 
 def _fit_topics(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_]) -> tuple[Model, list[Piece]]:
+    options = without_stopped_seeds(options, corpus.rules.options)
     pruned = prune(corpus, options.min_df, options.max_df, seed_entries(options.seed_words))
     documents, terms = min(int(corpus.shard_sizes[:, 1].sum()), int(used.sum())), int(pruned.kept.sum())
     options = _settled(options, corpus, documents, terms)

@@ -1,14 +1,18 @@
 """Seed words: counts that a topic holds before it has seen any data, and never loses."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.corpus.building import note_unmatched
 from topiccli.corpus.store import Corpus
+from topiccli.corpus.word_lists import warn_of_stopped, warn_of_unmatched
 from topiccli.errors import InputError
 from topiccli.models.kernels.compiling import Floats, lane_zeros
 from topiccli.models.options import FitOptions
 from topiccli.terms.matching import Entries
+from topiccli.terms.options import TermOptions
+from topiccli.terms.stopping import is_stopped
 
 # A topic's seeds together weigh this share of an average topic, and each at least half of its own count.
 # Much more would crowd the topic's other terms out.
@@ -20,9 +24,22 @@ def seed_entries(groups: tuple[tuple[str, ...], ...]) -> list[str]:
     return [entry for group in groups for entry in group[1:] or group]
 
 
+def without_stopped_seeds(options: FitOptions, terms: TermOptions) -> FitOptions:
+    """A model stores its seed words as they were typed."""
+    groups = []
+    stopped: list[str] = []
+    for group in options.seed_words:
+        seeds = [entry for entry in group[1:] if not is_stopped(entry, terms)]
+        if seeds:  # otherwise `seed_counts` refuses the group
+            stopped += [entry for entry in group[1:] if entry not in seeds]
+        groups.append((group[0], *seeds) if seeds else group)
+    warn_of_stopped(stopped, "--seed-words")
+    return replace(options, seed_words=tuple(groups))
+
+
 def seed_counts(corpus: Corpus, columns: NDArray[np.int32], terms: int, options: FitOptions) -> Floats:
     is_prose = corpus.rules.options.is_prose
-    note_unmatched(Entries(seed_entries(options.seed_words), is_prose), corpus.vocabulary.words, "--seed-words")
+    warn_of_unmatched(Entries(seed_entries(options.seed_words), is_prose), corpus.vocabulary.words, "--seed-words")
     frequency = corpus.term_counts if options.weight == "count" else corpus.term_documents
     counts = lane_zeros(terms, options.topics)
     for topic, group in enumerate(options.seed_words):

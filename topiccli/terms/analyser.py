@@ -7,50 +7,65 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from itertools import chain, islice
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.runtime.memo import Memo
 from topiccli.terms.grammar import CANDIDATES, CLAUSE_END, read_word
+from topiccli.terms.hashed import HashedForms
 from topiccli.terms.morphemes import Morpheme, output_lines, read_morpheme
 from topiccli.terms.options import PARTS_OF_SPEECH
-from topiccli.terms.phrases import Phrases, morphemes_of
+from topiccli.terms.phrases import Phrases, StopPhrases, morphemes_of
 from topiccli.terms.stream import Stream, WordTable
 from topiccli.terms.word import NEGATED, Word
 
 _NOTHING = -4  # a word's code is 4 × its number + 2 if it is a noun + 1 if that noun ends the candidate
+_TOO_LONG = -8
+_NO_FORMS = HashedForms()
 _ACRONYMS = ("IT", "US", "WHO")  # spelled like English function words
 _CODE = re.compile(r"\D\d+")
 _STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[\n。]|.{1,20000}", re.DOTALL)  # bounds MeCab's output
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 
 
+class Analysed(NamedTuple):
+    stream: Stream
+    too_long: list[int]  # for each word that was dropped for its length, the number of its text
+
+
 class Analyser:
     """Threads may share one. They take turns, which costs nothing, since MeCab and `re` hold the GIL."""
 
     def __init__(
-        self, pos: Iterable[str] = PARTS_OF_SPEECH, default_stopwords: bool = False, phrases: Iterable[str] = ()
+        self,
+        pos: Iterable[str] = PARTS_OF_SPEECH,
+        default_stopwords: bool = False,
+        phrases: Iterable[str] = (),
+        stop_phrases: HashedForms = _NO_FORMS,
     ) -> None:
-        self.table = WordTable()  # only ever grows, so a number that `stream` gave is safe to look up
+        self.table = WordTable()  # only ever grows, so a number that `analyse` gave is safe to look up
         self._turn = threading.Lock()
         self._pos = frozenset(pos)
         self._stopwords = _default_stopwords() if default_stopwords else frozenset()
-        self._phrases = Phrases(phrases)
-        self._phrase_starts: set[str] = set()
+        self._finders: list[Phrases | StopPhrases] = [StopPhrases(stop_phrases), Phrases(phrases)]
+        self._phrase_starts: dict[str, list[Phrases | StopPhrases]] = {}  # the finders to ask at a code
+        self._phrase_codes: dict[Morpheme, str] = {}
         self._morphemes: dict[str, Morpheme] = {}  # by code
         self._line_codes = Memo(lambda line: self._code(read_morpheme(line)))
         self._verb_codes = Memo(self._verb_code)
         self._word_codes = Memo(self._word_code)
 
-    def stream(self, texts: Iterable[str]) -> Stream:
+    def analyse(self, texts: Iterable[str]) -> Analysed:
         with self._turn:
-            return self._stream(texts)
+            return self._analyse(texts)
 
     def words(self, text: str) -> list[Word]:
-        return [self.table.words[number] for number in self.stream([text]).tokens]
+        return [self.table.words[number] for number in self.analyse([text]).stream.tokens]
 
-    def _stream(self, texts: Iterable[str]) -> Stream:
+    def _analyse(self, texts: Iterable[str]) -> Analysed:
         found, offsets = array("i"), [0]
         stretched = [_STRETCH.findall(text) if len(text) > 20000 else [text] for text in texts]
         outputs = output_lines(chain.from_iterable(stretched))
@@ -64,23 +79,26 @@ class Analyser:
             offsets.append(len(found))
         words = np.array(found, np.int32)
         touches_next = (words & 1) & np.roll(words >> 1, -1) == 1
-        return Stream(words >> 2, np.array(offsets), np.ones(len(words), np.float32), touches_next).where(words >= 0)
+        stream = Stream(words >> 2, np.array(offsets), np.ones(len(words), np.float32), touches_next)
+        return Analysed(stream.where(words >= 0), stream.documents()[words == _TOO_LONG].tolist())
 
     def _code(self, morpheme: Morpheme) -> str:
         code = f"{morpheme.kind}{len(self._morphemes)}"
         self._morphemes[code] = morpheme
-        if self._phrases.may_start(morpheme) and not morpheme.is_phrase:
-            self._phrase_starts.add(code)
+        if finders := [finder for finder in self._finders if finder.may_start(morpheme)]:
+            self._phrase_starts[code] = finders
         return code
 
     def _join_phrases(self, codes: list[str]) -> None:
         text = list(map(self._morphemes.__getitem__, codes))
         for start, code in enumerate(codes):
-            if code in self._phrase_starts and (found := self._phrases.longest(text, start)):
-                phrase, end = found
-                if phrase.key not in self._line_codes:
-                    self._line_codes[phrase.key] = self._code(phrase)
-                codes[start:end] = [self._line_codes[phrase.key], *[""] * (end - start - 1)]
+            if code not in self._phrase_starts:
+                continue
+            if found := [match for finder in self._phrase_starts[code] if (match := finder.longest(text, start))]:
+                phrase, end = max(found, key=itemgetter(1))
+                if phrase not in self._phrase_codes:
+                    self._phrase_codes[phrase] = self._code(phrase)
+                codes[start:end] = [self._phrase_codes[phrase], *[""] * (end - start - 1)]
 
     def _verb_code(self, noun_code: str) -> str:
         """The verb whose stem this noun is, or else the noun."""
@@ -96,6 +114,8 @@ class Analyser:
             word = plain
         if not word or not self._is_wanted(word):
             return _NOTHING
+        if len(word.spelling) > TERM_CHARACTERS and word.pos != "phrase":
+            return _TOO_LONG
         is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
         return 4 * self.table.number(word) + 2 * is_noun + (is_noun and run[-1].kind.isupper())
 
@@ -104,7 +124,6 @@ class Analyser:
             word.pos in self._pos
             and (word.key.removesuffix(NEGATED) not in self._stopwords or word.spelling in _ACRONYMS)
             and word.spelling not in self._stopwords
-            and len(word.spelling) <= TERM_CHARACTERS
             and not _FRAGMENT.fullmatch(word.spelling)
         )
 

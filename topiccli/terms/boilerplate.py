@@ -1,25 +1,77 @@
-"""Lines that repeat across many articles: footers, related links, disclaimers."""
+"""Lines that repeat as a small part of otherwise different articles: footers, related links, disclaimers."""
 
-from collections.abc import Container, Iterable
+import re
+from array import array
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.sources.document import Document
-from topiccli.terms.tally import RunningTally, Tally
+from topiccli.terms.normalize import normalize
 from topiccli.terms.word import stable_hash
 
 MIN_ARTICLES = 4
 MIN_SHARE = 0.0005  # in a huge corpus, ordinary short lines recur by chance
+ARTICLE_LETTERS = 200  # of its own; a document with fewer is a note
+SIGNATURE_SHARE = 0.2  # of a note
+
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+
+
+class Line(NamedTuple):
+    letters: int
+    hash: int
+
+
+class Stripped(NamedTuple):
+    text: str
+    dropped: int = 0  # lines
+    spared: bool = False  # it holds boilerplate, but not as a small part
+
+
+def small_part(lines: Sequence[Line], repeated: Container[int]) -> set[int]:
+    """The repeated lines that a document can do without.
+
+    Menus and links can be nearly half of an article. What repeats in a note is its message, unless it is a signature.
+    """
+    letters = sum(line.letters for line in lines)
+    own = sum(line.letters for line in lines if line.hash not in repeated)
+    if own >= ARTICLE_LETTERS:
+        return {line.hash for line in lines if line.hash in repeated} if 2 * own > letters else set()
+    closing = {line.hash for line in takewhile(lambda line: line.hash in repeated or not line.letters, reversed(lines))}
+    signature = [line for line in lines if line.hash in closing and line.hash in repeated]
+    is_small = sum(line.letters for line in signature) < SIGNATURE_SHARE * letters
+    return {line.hash for line in signature} if is_small else set()
+
+
+def strip_boilerplate(document: Document, boilerplate: Container[int]) -> Stripped:
+    if document.is_cell or not boilerplate:
+        return Stripped(document.text)
+    texts = list(_lines(document.text))
+    hashes = list(map(stable_hash, texts))
+    if not any(line in boilerplate for line in hashes):
+        return Stripped(document.text)
+    dropped = small_part(list(map(Line, map(_letters, texts), hashes)), boilerplate)
+    kept = [text for text, line in zip(texts, hashes, strict=True) if line not in dropped]
+    return Stripped("\n".join(kept), dropped=len(texts) - len(kept), spared=not dropped)
+
+
+def without_boilerplate(document: Document, boilerplate: Container[int]) -> str:
+    return strip_boilerplate(document, boilerplate).text
 
 
 class BoilerplateLearner:
+    """Keeps twelve bytes for each line, since which lines repeat is known only at the end."""
+
     def __init__(self) -> None:
-        self._lines = RunningTally(Tally())
-        self._articles: set[int] = set()
-        self._name = ""
-        self._current: dict[int, bool] = {}  # the article's lines, and whether each has Japanese in it
-        self._finished: list[int] = []
+        self._hashes = array("Q")
+        self._letters = array("I")
+        self._starts: list[int] = []  # of each article's lines
+        self._name: str | None = None
 
     def read(self, documents: Iterable[Document]) -> None:
         for document in documents:
@@ -28,40 +80,48 @@ class BoilerplateLearner:
             article, _, piece = document.id.rpartition("#")
             name = article if piece.isdigit() else document.id  # the pieces of a split article count as one
             if name != self._name:
-                self._end_article()
+                self._starts.append(len(self._hashes))
                 self._name = name
-            self._current |= {stable_hash(line): not line.isascii() for line in _lines(document.text)}
-        self._flush()
+            for line in _lines(document.text):
+                if letters := _letters(line):
+                    self._hashes.append(stable_hash(line))
+                    self._letters.append(letters)
 
     def boilerplate(self) -> NDArray[np.uint64]:
-        self._end_article()
-        self._flush()
-        rows = self._lines.total().rows
-        return rows[rows[:, 1] >= max(MIN_ARTICLES, MIN_SHARE * len(self._articles)), 0]
+        """The lines that enough different articles hold, and most of them as a small part."""
+        least = max(MIN_ARTICLES, MIN_SHARE * len(self._starts))
+        repeated = self._repeated(least)
+        holders: Counter[int] = Counter()
+        small_holders: Counter[int] = Counter()
+        longest_lines: set[int] = set()
+        for article in self._articles():
+            held = repeated.intersection(self._hashes[article])
+            if not held:
+                continue
+            lines = list(map(Line, self._letters[article], self._hashes[article]))
+            longest = max([line for line in lines if line.hash not in repeated] or lines)
+            if longest.hash not in longest_lines:  # otherwise a copy, whatever its date or credit
+                longest_lines.add(longest.hash)
+                holders.update(held)
+                small_holders.update(small_part(lines, repeated))
+        found = [line for line, count in holders.items() if count >= least and 2 * small_holders[line] > count]
+        return np.array(sorted(found), np.uint64)
 
-    def share_of_lines(self, boilerplate: NDArray[np.uint64]) -> float:
-        lines = self._lines.total()
-        return float(lines.look_up(boilerplate)[:, 0].sum() / lines.rows[:, 1].sum())
+    def _repeated(self, least: float) -> set[int]:
+        once_an_article = array("Q")
+        for article in self._articles():
+            once_an_article.extend(set(self._hashes[article]))
+        lines, counts = np.unique(np.array(once_an_article, np.uint64), return_counts=True)
+        return set(lines[counts >= least].tolist())
 
-    def _end_article(self) -> None:
-        # Copies of an article count once, even when their address and date differ.
-        identity = sum(line for line, is_japanese in self._current.items() if is_japanese) or sum(self._current)
-        if identity not in self._articles:
-            self._articles.add(identity)
-            self._finished += self._current
-        self._current = {}
-
-    def _flush(self) -> None:
-        self._lines.add(Tally.from_columns(np.array(self._finished, np.uint64), 1))
-        self._finished = []
-
-
-def without_boilerplate(document: Document, boilerplate: Container[int]) -> str:
-    if document.is_cell or not boilerplate:
-        return document.text
-    lines = (line if stable_hash(line) not in boilerplate else "" for line in _lines(document.text))
-    return "\n".join(lines)
+    def _articles(self) -> Iterator[slice]:
+        return (slice(start, end) for start, end in pairwise([*self._starts, len(self._hashes)]))
 
 
 def _lines(text: str) -> Iterable[str]:
     return filter(None, map(str.strip, text.split("\n")))
+
+
+def _letters(line: str) -> int:
+    """Numbers, dates and addresses give no terms, so they are not what a document has left."""
+    return len(_NOT_LETTERS.sub("", normalize(line)))

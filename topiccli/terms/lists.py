@@ -6,12 +6,15 @@ from pathlib import Path
 
 from topiccli.errors import InputError
 from topiccli.limits import TERM_CHARACTERS
+from topiccli.runtime.progress import warn
+from topiccli.sources.columns import listed
 from topiccli.sources.decoding import read_text
 from topiccli.sources.tables import read_rows
 from topiccli.terms.word import storable
 
 _SEPARATOR = re.compile(r"[\t,、;]")
-_COMMENT = re.compile(r"(?:^|\s)#.*")
+_COMMENT = re.compile(r"(?:^|\s)#(?!\w).*")
+_HASHTAGS = re.compile(r"(?<![^\s,、;:=>→⇒\"「])#\w+(?: *#\w+)*")  # not the # of C#
 _ARROW = re.compile(r"=>|->|→|⇒")
 _HEAD = re.compile(r"[:=]")
 _BULLET = re.compile(r"^(?:・|[-*] )")
@@ -49,7 +52,19 @@ def _lines(path: str) -> list[str]:
     else:
         lines = read_text(path).split("\n")
     lines = [storable(unicodedata.normalize("NFKC", line)) for line in lines]
-    return [_BULLET.sub("", _COMMENT.sub("", line).strip()) for line in lines]
+    lines = [_BULLET.sub("", _COMMENT.sub("", line).strip()) for line in lines]
+    if not any(lines):
+        warn(f"{path} has no entries.")
+    if tags := [f"#{word}" for line in lines for run in _HASHTAGS.findall(line) for word in _tagged_words(run)]:
+        warn(
+            f"Read hashtags in {path} as their words ({len(tags):,}): {listed(tags)}. "
+            "A comment needs a space after its #."
+        )
+    return [_HASHTAGS.sub(lambda run: ",".join(_tagged_words(run[0])), line) for line in lines]
+
+
+def _tagged_words(hashtags: str) -> list[str]:
+    return hashtags.replace("#", " ").split()
 
 
 def _split(line: str, path: str) -> list[str]:

@@ -17,8 +17,11 @@ class Entries:
         self._by_key: dict[str, list[str]] = {}
         for entry in self.entries:
             self._by_spelling.setdefault(fold(entry), []).append(entry)
-            for key in _keys(entry) if is_prose else ():
+            for key in keys_of(entry) if is_prose else ():
                 self._by_key.setdefault(key, []).append(entry)
+
+    def __len__(self) -> int:
+        return len(self.entries)
 
     def matching(self, word: Word) -> list[str]:
         if not self.entries:
@@ -33,18 +36,13 @@ class Entries:
         return [entry for entry in self.entries if entry not in matched]
 
 
-def is_one_word(entry: str) -> bool:
-    return len(_plain_analyser().words(entry)) == 1
+def words_of(entry: str) -> list[Word]:
+    return _plain_analyser().words(entry)
 
 
-def is_phrase(entry: str) -> bool:
-    """Several words, which no compound can join because they are not all nouns that touch."""
-    return not _plain_analyser().stream([entry]).touches_next[:-1].all()
-
-
-def _keys(entry: str) -> set[str]:
+def keys_of(entry: str) -> set[str]:
     """As a phrase, and as a word or a compound."""
-    as_word = "".join(word.key for word in _plain_analyser().words(entry))
+    as_word = "".join(word.key for word in words_of(entry))
     return {"".join(morpheme.key for morpheme in morphemes_of(entry)), as_word} - {""}
 
 

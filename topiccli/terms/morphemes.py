@@ -24,6 +24,7 @@ class Morpheme(NamedTuple):
     key: str  # the same for every spelling and inflection
     conjugation: str = ""
     is_phrase: bool = False  # stands for a user's phrase
+    is_name: bool = False  # may name a person or an organisation
 
 
 # By lemma, within a part of speech.
@@ -77,7 +78,9 @@ def read_morpheme(line: str) -> Morpheme:
         return Morpheme("x", " ", " ", " ")
     fields = features.split(",", 11)  # only signs have a quoted comma among these, and signs go by their surface
     if len(fields) < 11:  # not in the dictionary
-        return Morpheme(_kind(surface, fields, ""), surface, surface, surface.casefold())
+        kind = _kind(surface, fields, "")
+        is_name = surface.istitle() if kind == "L" else surface.isalpha()
+        return Morpheme(kind, surface, surface, surface.casefold(), is_name=is_name)
     lemma, base = fields[7] or surface, fields[10] or surface
     kind = _kind(surface, fields, lemma)
     if kind in "RL":  # UniDic's lemma respells and merges names
@@ -86,7 +89,7 @@ def read_morpheme(line: str) -> Morpheme:
         key = lemma + "".join(kanji for kanji in _KANJI.findall(base) if kanji not in lemma)
     else:
         key = lemma
-    return Morpheme(kind, surface, base, key, fields[4])
+    return Morpheme(kind, surface, base, key, fields[4], is_name=kind == "R" and fields[2] != "地名")
 
 
 def _kind(surface: str, fields: list[str], lemma: str) -> str:

@@ -1,6 +1,8 @@
 """What the user chose about terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from topiccli.terms.stopwords import Stopwords
 
 PARTS_OF_SPEECH = ("noun", "proper", "verb", "adjective")
 
@@ -12,7 +14,7 @@ class TermOptions:
     pairs: tuple[str, ...] = ()
     pos: tuple[str, ...] = PARTS_OF_SPEECH
     default_stopwords: bool = True
-    stopwords: tuple[str, ...] = ()
+    stopwords: Stopwords = field(default_factory=Stopwords)
     keep: tuple[str, ...] = ()
     synonyms: tuple[tuple[str, ...], ...] = ()  # the first of each group is the term
     compounds: bool = True
@@ -21,3 +23,7 @@ class TermOptions:
     @property
     def is_prose(self) -> bool:
         return not (self.pretokenized or self.pairs)
+
+    def before_stopping(self) -> "TermOptions":
+        """What decides a text's words. Stopwords only remove words afterwards, but a phrase must first be found."""
+        return replace(self, stopwords=Stopwords(phrases=self.stopwords.phrases))

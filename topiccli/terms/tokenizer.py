@@ -5,16 +5,27 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from topiccli.limits import TERM_CHARACTERS
 from topiccli.runtime.memo import Memo
 from topiccli.sources.document import Document
+from topiccli.sources.remarks import Remarks
 from topiccli.terms.analyser import Analyser
-from topiccli.terms.boilerplate import without_boilerplate
+from topiccli.terms.boilerplate import strip_boilerplate
 from topiccli.terms.given import given_words
-from topiccli.terms.matching import Entries, is_one_word
+from topiccli.terms.matching import Entries, words_of
 from topiccli.terms.options import TermOptions
 from topiccli.terms.rules import TermRules
 from topiccli.terms.stream import Stream, WordTable, by_first_use
 from topiccli.terms.word import SYNONYM, Word
+
+_DROPPED_BOILERPLATE = (
+    "Dropped boilerplate lines, which repeat across articles: {count}, first in {place}. "
+    "Terms made with --keep-boilerplate keep them."
+)
+_SPARED_BOILERPLATE = (
+    "Documents that keep their boilerplate lines, as those are no small part of them: {count}, such as {place}."
+)
+_DROPPED_RUNS = f"Dropped words of more than {TERM_CHARACTERS} characters: {{count}}, first in {{place}}."
 
 _RECEIVED = Memo(lambda line: Word(*line.split("\0")))
 
@@ -33,25 +44,39 @@ def _received(stream: Stream, words: str) -> Tokenized:
 
 
 def tokenize(documents: Sequence[Document], rules: TermRules) -> Tokenized:
+    tokenized, _ = tokenize_with_remarks(documents, rules)
+    return tokenized
+
+
+def tokenize_with_remarks(documents: Sequence[Document], rules: TermRules) -> tuple[Tokenized, Remarks]:
     """Apply finished rules. Stopwords are left to whoever numbers the terms."""
-    stream, words = first_words(documents, rules)
+    (stream, words), remarks = first_words(documents, rules)
     if passes := [compounds for compounds in rules.compounds if len(compounds.strengths.rows)]:
         table = WordTable(words)
         for compounds in passes:
             stream = compounds.join(stream, table)
         words = table.words
-    return Tokenized(stream, with_synonyms(words, rules.options))
+    return Tokenized(stream, with_synonyms(words, rules.options)), remarks
 
 
-def first_words(documents: Sequence[Document], rules: TermRules) -> Tokenized:
-    """The words before compounds and synonyms."""
+def first_words(documents: Sequence[Document], rules: TermRules) -> tuple[Tokenized, Remarks]:
+    """The words before compounds and synonyms, and what was left out."""
+    remarks = Remarks()
     if not rules.options.is_prose:
-        return Tokenized(*given_words(documents, rules.options.separator))
+        return Tokenized(*given_words(documents, rules.options.separator)), remarks
+    texts = []
+    for document in documents:
+        stripped = strip_boilerplate(document, rules.boilerplate_set)
+        texts.append(stripped.text)
+        remarks.add(_DROPPED_BOILERPLATE, document.id, stripped.dropped)
+        remarks.add(_SPARED_BOILERPLATE, document.id, int(stripped.spared))
     analyser = _analyser(rules.options)
-    stream = analyser.stream(without_boilerplate(document, rules.boilerplate_set) for document in documents)
+    stream, too_long = analyser.analyse(texts)
+    for number in too_long:
+        remarks.add(_DROPPED_RUNS, documents[number].id)
     tokens, distinct = by_first_use(stream.tokens)  # the same whatever this process saw before
     words = list(map(analyser.table.words.__getitem__, distinct.tolist()))
-    return Tokenized(replace(stream, tokens=tokens), words)
+    return Tokenized(replace(stream, tokens=tokens), words), remarks
 
 
 def with_synonyms(words: list[Word], options: TermOptions) -> list[Word]:
@@ -66,8 +91,8 @@ def with_synonyms(words: list[Word], options: TermOptions) -> list[Word]:
 
 @lru_cache(maxsize=1)
 def _analyser(options: TermOptions) -> Analyser:
-    synonyms = (entry for group in options.synonyms for entry in group if not is_one_word(entry))
-    return Analyser(options.pos, options.default_stopwords, [*options.keep, *synonyms])
+    synonyms = (entry for group in options.synonyms for entry in group if len(words_of(entry)) != 1)
+    return Analyser(options.pos, options.default_stopwords, [*options.keep, *synonyms], options.stopwords.phrases)
 
 
 @lru_cache(maxsize=1)

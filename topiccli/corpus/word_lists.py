@@ -1,0 +1,53 @@
+"""A user's word lists: how they bear on each other, and what is said of their effect."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from topiccli.runtime.progress import warn
+from topiccli.sources.columns import listed
+from topiccli.terms.matching import Entries
+from topiccli.terms.options import TermOptions
+from topiccli.terms.stopping import hashed_stopwords, without_stopped_entries
+from topiccli.terms.stopwords import Stopwords
+from topiccli.terms.word import Word
+
+
+def with_stopwords(options: TermOptions, entries: Iterable[str]) -> TermOptions:
+    """Stopwords add up, and win over the other lists."""
+    stopwords = options.stopwords | hashed_stopwords(entries, options.is_prose)
+    settled = without_stopped_entries(replace(options, stopwords=stopwords))
+    warn_of_stopped(_missing(options.keep, settled.keep), "--keep")
+    members = [[entry for group in each.synonyms for entry in group] for each in (options, settled)]
+    warn_of_stopped(_missing(*members), "--synonyms")
+    return settled
+
+
+def warn_of_stopped(entries: Sequence[str], source: str) -> None:
+    if entries:
+        warn(f"Dropped by --stopwords, from {source} ({len(entries):,}): {listed(entries)}.")
+
+
+def warn_of_unmatched(entries: Entries | Stopwords, words: list[Word], source: str) -> None:
+    if unmatched := entries.unmatched(words):
+        warn(f"Never matched, from {source}: {listed(unmatched)}. Entries with no effect: {len(unmatched):,}.")
+
+
+def warn_of_stopwords(stopwords: Stopwords, words: list[Word]) -> None:
+    warn_of_unmatched(stopwords, words, "--stopwords")
+    if not stopwords.given or not stopwords.names.hashes:
+        return
+    dropped = filter(stopwords.matching, words)
+    if holders := dict.fromkeys(word.spelling for word in dropped if not stopwords.matching_whole(word)):
+        warn(f"Dropped longer terms that hold a name from --stopwords ({len(holders):,}): {listed(holders)}.")
+
+
+def warn_of_lists(options: TermOptions, words: list[Word]) -> None:
+    warn_of_stopwords(options.stopwords, words)
+    warn_of_unmatched(Entries(options.keep, options.is_prose, with_negated=True), words, "--keep")
+    synonyms = Entries((entry for group in options.synonyms for entry in group[1:]), options.is_prose)
+    warn_of_unmatched(synonyms, words, "--synonyms")
+
+
+def _missing(before: Iterable[str], after: Iterable[str]) -> list[str]:
+    left = set(after)
+    return [entry for entry in before if entry not in left]
