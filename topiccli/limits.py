@@ -4,6 +4,7 @@ import zipfile
 from typing import IO
 
 from topiccli.errors import InputError
+from topiccli.machine import free_memory
 
 DOCUMENT_CHARACTERS = 100_000_000
 TERM_CHARACTERS = 200
@@ -27,11 +28,9 @@ def check_expansion(file: IO[bytes], name: str, limit: int) -> None:
 
 def check_memory(needed: int, job: str, fix: str) -> None:
     """Refuse a job that needs more bytes than are free."""
-    if needed < 2**27:  # not worth the import
+    if needed < 2**27:  # not worth importing psutil
         return
-    import psutil
-
-    free = psutil.virtual_memory().available
+    free = free_memory()
     if needed > free:
         raise InputError(
             f"{job} needs about {needed / 2**30:.1f} GB, past the limit of the {free / 2**30:.1f} GB "

@@ -10,9 +10,11 @@ import click
 
 from topiccli import __version__
 from topiccli.errors import InputError
+from topiccli.machine import limit_thread_pools
 from topiccli.output.messages import say
 from topiccli.output.standard_streams import prepare_standard_streams
 from topiccli.runtime.processes import collect_rarely
+from topiccli.runtime.streams import discard_standard_output
 
 SECTIONS = {
     "Prepare": ["tokenize", "terms"],
@@ -39,6 +41,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
+        except BrokenPipeError:  # from `--help | head`, which is no failure
+            discard_standard_output()
         except KeyboardInterrupt:
             _fail("Interrupted.", 130)
         except InputError as error:
@@ -76,6 +80,7 @@ def topiccli() -> None:
 
 def main() -> None:
     collect_rarely()
+    limit_thread_pools()
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that scratch files are removed
     prepare_standard_streams()
     atexit.register(gc.freeze)  # or Python spends a tenth of a second collecting numba's objects as it ends

@@ -13,9 +13,13 @@ from itertools import chain, islice
 from typing import TypeVar
 
 from topiccli.errors import InputError
+from topiccli.machine import free_memory
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+MOST_PROCESSES = 61  # Windows allows no more
+PROCESS_BYTES = 2**27  # about what one holds while it finds words
 
 
 class Workers:
@@ -88,15 +92,12 @@ def collect_rarely() -> None:
     gc.set_threshold(50_000)
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _process_pool(jobs: int) -> Executor:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    return ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), _follow_parent)  # Windows allows 61
+    affordable = max(1, free_memory() // PROCESS_BYTES)
+    return ProcessPoolExecutor(min(jobs, affordable, MOST_PROCESSES), get_context("spawn"), _follow_parent)
 
 
 def _follow_parent() -> None:

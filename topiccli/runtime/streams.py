@@ -27,7 +27,7 @@ def write_standard_output(blocks: Iterable[bytes]) -> None:
                 left = left[sys.stdout.buffer.write(left) :]
             sys.stdout.buffer.flush()
         except OSError as error:
-            _discard_standard_output()
+            discard_standard_output()
             if error.errno in _READER_LEFT:
                 return
             raise InputError(
@@ -35,7 +35,7 @@ def write_standard_output(blocks: Iterable[bytes]) -> None:
             ) from None
 
 
-def _discard_standard_output() -> None:
+def discard_standard_output() -> None:
     """Or Python would try what is left in the buffer again as it ends, and fail."""
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), sys.stdout.fileno())

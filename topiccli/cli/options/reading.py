@@ -8,6 +8,7 @@ import click
 
 from topiccli.cli.options.stacking import Decorator, gathering, section, stacked
 from topiccli.cli.options.types import COUNT, Commas, Number, OrWord, ReadPath
+from topiccli.machine import usable_cores
 from topiccli.sources.document import NO_HEADER, UNITS, ReadOptions
 from topiccli.sources.files import expand_patterns
 
@@ -34,7 +35,7 @@ def _open_inputs(values: dict[str, Any]) -> None:
         return
     from topiccli.corpus.inputs import Inputs
     from topiccli.runtime.cluster import connect
-    from topiccli.runtime.processes import local_workers, usable_cores
+    from topiccli.runtime.processes import local_workers
 
     cleanup = click.get_current_context().with_resource(ExitStack())
     cluster = cleanup.enter_context(connect(scheduler)) if scheduler else None

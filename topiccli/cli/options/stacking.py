@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from topiccli.cli.options.outputs import claim_outputs
+from topiccli.errors import InputError
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -56,8 +57,11 @@ def help_sections(command: click.Command, context: click.Context) -> dict[str, l
 
 class _Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
-        with claim_outputs(ctx):
-            return super().invoke(ctx)
+        try:
+            with claim_outputs(ctx):
+                return super().invoke(ctx)
+        except BrokenPipeError:  # not standard output's, so the work is unfinished
+            raise InputError("Broken pipe: another process went away before the work was done. Run it again.") from None
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, records in help_sections(self, ctx).items():

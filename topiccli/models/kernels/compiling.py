@@ -11,6 +11,7 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
+from topiccli.models.kernels.caching import KernelCache
 from topiccli.models.kernels.lanes import WIDTH
 from topiccli.runtime.progress import note
 
@@ -41,7 +42,7 @@ def serial(function: Function, parallel: bool = False) -> Function:
     """numba caches the machine code beside the source, or else in the user's cache folder."""
     kernel = numba.njit(error_model="numpy", parallel=parallel, nogil=True, no_cfunc_wrapper=True)(function)
     try:
-        kernel.enable_caching()
+        kernel._cache = KernelCache(function)  # what enable_caching does, with our cache
     except RuntimeError:  # nowhere to write: slower, but it works
         _note_once("No cache folder is writable, so every run compiles. Set NUMBA_CACHE_DIR to one that is.")
     return cast(Function, kernel)
