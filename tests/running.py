@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from click.testing import CliRunner
@@ -24,8 +25,10 @@ PROGRAM = [sys.executable, "-m", "topiccli"]
 
 
 class Output:
-    def __init__(self, text, notes):
-        self.text, self.notes = text, notes
+    def __init__(self, text, notes, status=0):
+        self.text = text
+        self.notes = notes
+        self.status = status
         self.columns, *lines = [line.split("\t") for line in text.split("\n")[:-1]] or [[]]
         self.rows = [dict(zip(self.columns, line, strict=False)) for line in lines]
 
@@ -40,7 +43,7 @@ def run(*arguments, status=0, stdin=None):
     """In this process, which is quick. An exception that escapes fails the test."""
     result = CliRunner().invoke(topiccli, list(map(str, arguments)), input=stdin, catch_exceptions=False)
     assert status is None or result.exit_code == status, result.stderr
-    return Output(result.stdout, result.stderr)
+    return Output(result.stdout, result.stderr, result.exit_code)
 
 
 def refusal(*arguments, **options):
@@ -60,6 +63,28 @@ def spawn(*arguments, **options):
     """As a real process."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
     return subprocess.Popen([*PROGRAM, *map(str, arguments)], **(pipes | options))
+
+
+class Finished(NamedTuple):
+    output: bytes
+    notes: str
+
+
+def finish(process, status=0, stdin=None):
+    """Wait for a process, which must end with this status and no traceback."""
+    output, errors = process.communicate(stdin, timeout=120)
+    notes = errors.decode()
+    assert process.returncode == status and "Traceback" not in notes, notes
+    return Finished(output, notes)
+
+
+def leftovers():
+    return sorted(path.name for path in Path().glob(".*") if path.name != ".hypothesis")
+
+
+def topic_count(model):
+    with np.load(model) as arrays:
+        return len(arrays["topic_word"])
 
 
 def write(name, text):

@@ -1,37 +1,82 @@
-"""A real Dask scheduler and two worker processes, on loopback."""
+"""A real Dask scheduler and two worker processes of several threads, on loopback."""
 
 import json
+import os
+import shutil
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+import dask
+import psutil
 import pytest
 from distributed import Client
-from running import ARTICLES, LINES, contents, plant, refusal, run, spawn, wait_for
+from running import ARTICLES, LINES, NEW, contents, plant, refusal, run, topic_count, wait_for
+
+from topiccli.models.loop.checkpoint import Checkpoint
+from topiccli.runtime.cluster import Cluster
 
 DASK = [sys.executable, "-m", "dask"]
 PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dask")
-    options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    found = folder / "scheduler.json"
-    processes = [subprocess.Popen([*DASK, "scheduler", *PRIVATE, "--port", "0", "--scheduler-file", found], **options)]
-    try:
+class Dask:
+    def __init__(self, folder, options):
+        self.folder = folder
+        self.options = options
+        self.processes = []
+
+    def start(self, *arguments):
+        command = [*DASK, *arguments, *PRIVATE, *self.options]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, **quiet))
+
+    def start_scheduler(self):
+        found = self.folder / "scheduler.json"
+        self.start("scheduler", "--port", "0", "--scheduler-file", found)
         wait_for(lambda: found.exists() and found.read_text().rstrip().endswith("}"))
-        address = json.loads(found.read_text())["address"]
-        worker = [*DASK, "worker", address, *PRIVATE, "--no-nanny", "--nthreads", "1", "--local-directory", folder]
-        processes += [subprocess.Popen(worker, **options) for _ in range(2)]
-        with Client(address) as client:
-            client.wait_for_workers(2, timeout=60)
-        yield ["--scheduler", address], processes[1:]
+        self.address = json.loads(found.read_text())["address"]
+        self.option = ["--scheduler", self.address]
+
+    def start_worker(self, port="0"):
+        place = ["--local-directory", self.folder, "--worker-port", port]
+        self.start("worker", self.address, "--no-nanny", "--nthreads", "3", *place)
+
+    def client(self):
+        return Client(self.address, set_as_default=False)
+
+    def wait_for_workers(self, count):
+        with self.client() as client:
+            wait_for(lambda: len(client.nthreads()) == count)
+
+    def first_worker(self):
+        """Its process and its port."""
+        with self.client() as client:
+            address, process = min(client.run(os.getpid).items())
+        return psutil.Process(process), address.rpartition(":")[2]
+
+
+@contextmanager
+def started(folder, workers, options=()):
+    cluster = Dask(folder, options)
+    try:
+        cluster.start_scheduler()
+        for _ in range(workers):
+            cluster.start_worker()
+        yield cluster
     finally:
-        for process in processes:
+        for process in cluster.processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("dask"), workers=2) as cluster:
+        cluster.wait_for_workers(2)
+        yield cluster
 
 
 @pytest.fixture
@@ -46,29 +91,72 @@ def test_tokenize_and_assign(cluster, made, monkeypatch):
     model = made("lda.npz")
     monkeypatch.setattr("topiccli.corpus.building.PROSE_CHARACTERS", 5000)
     run("tokenize", ARTICLES, "-j", 1, "-o", "here")
-    run("tokenize", ARTICLES, *cluster[0], "-o", "there")
+    run("tokenize", ARTICLES, *cluster.option, "-o", "there")
     assert contents("here") == contents("there")
-    assert run("assign", model, ARTICLES, *cluster[0]).text == run("assign", model, ARTICLES, "-j", 1).text
+    assert run("assign", model, ARTICLES, *cluster.option).text == run("assign", model, ARTICLES, "-j", 1).text
 
 
-@pytest.mark.parametrize("method", ["lda", "plsa", "lda --method vb", "hdp", "lda --shard-size 1000000"])
+@pytest.mark.parametrize("method", ["lda", "plsa", "lda --method vb", "hdp -k 20", "lda --shard-size 1000000"])
 def test_the_model_is_the_same_as_the_local_one(method, cluster, sharded):
     kind, *options = method.split()
     fit = ["fit", kind, *sharded, *options, "--iterations", 25]
     run(*fit, "-o", "here.npz")
-    run(*fit, *cluster[0], "-o", "there.npz")
+    run(*fit, *cluster.option, "-o", "there.npz")
     assert contents("here.npz") == contents("there.npz")
+    if kind == "hdp":
+        assert topic_count("there.npz") < 20  # some were merged
 
 
-def test_a_killed_worker_changes_nothing(cluster, sharded):
-    fit = ["fit", "lda", *sharded, "--iterations", 150]
+def test_a_worker_s_own_error_is_not_taken_for_its_death(cluster, sharded):
+    Path("corpus/counts/000001.npz").write_bytes(b"")
+    assert "not a whole topiccli corpus" in refusal("fit", "lda", *sharded, *cluster.option, "-o", "m.npz")
+
+
+@pytest.mark.parametrize("restarts", [True, False], ids=["restarted on its port", "gone"])
+def test_a_killed_worker_changes_nothing(restarts, cluster, sharded, monkeypatch):
+    fit = ["fit", "lda", *sharded, "--iterations", 20]
     run(*fit, "-o", "here.npz")
-    process = spawn(*fit, *cluster[0], "--checkpoint-every", 0.1, "-o", "there.npz")
-    wait_for(Path("there.npz.checkpoint").exists)
-    cluster[1][0].kill()
-    notes = process.communicate(timeout=120)[1].decode()
-    assert process.returncode == 0 and "Lost" in notes and "Resumed" in notes and "Traceback" not in notes
+    worker, port = cluster.first_worker()
+    save = Checkpoint.save
+    living = Cluster.living
+
+    def save_and_stall(*arguments):
+        """The next pass then waits for the worker, and asks who is living."""
+        save(*arguments)
+        worker.suspend()
+        monkeypatch.setattr(Checkpoint, "save", save)
+        monkeypatch.setattr(Cluster, "living", kill_and_answer)
+
+    def kill_and_answer(self):
+        monkeypatch.setattr(Cluster, "living", living)
+        worker.kill()
+        cluster.wait_for_workers(1)
+        if restarts:
+            cluster.start_worker(port)
+            cluster.wait_for_workers(2)
+        return living(self)
+
+    monkeypatch.setattr(Checkpoint, "save", save_and_stall)
+    notes = run(*fit, *cluster.option, "--checkpoint-every", 0, "-o", "there.npz").notes
+    assert notes.count("Lost a worker") == 1 and "Resumed" in notes
     assert contents("here.npz") == contents("there.npz")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_tls(tmp_path):
+    pem = str(tmp_path / "own.pem")
+    key = str(tmp_path / "own.key")
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost"]
+    subprocess.run([*request, "-keyout", key, "-out", pem], check=True, capture_output=True)
+    options = ["--protocol", "tls", "--tls-ca-file", pem, "--tls-cert", pem, "--tls-key", key]
+    with started(tmp_path, workers=1, options=options) as cluster:
+        assert cluster.address.startswith("tls://")
+        assert "needs certificates" in refusal("tokenize", NEW, *cluster.option)
+        files = {"ca-file": pem, "client.cert": pem, "client.key": key}
+        with dask.config.set({f"distributed.comm.tls.{name}": file for name, file in files.items()}):
+            assert run("tokenize", NEW, *cluster.option).text == run("tokenize", NEW).text
+            Path(pem).unlink()
+            assert "Cannot use the certificates" in refusal("tokenize", NEW, *cluster.option)
 
 
 @pytest.mark.parametrize("is_listening", [False, True])

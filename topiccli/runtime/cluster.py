@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from topiccli import __version__
 from topiccli.errors import InputError
@@ -14,6 +14,7 @@ from topiccli.runtime.processes import Result, Task, Workers, in_order
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
+SETTLING_SECONDS = 2  # the scheduler hears of a death a little after we do
 MOST_LOSSES = 10
 
 
@@ -24,7 +25,9 @@ class WorkerLost(Exception):
 class Cluster(Workers):
     def __init__(self, client: Any, address: str) -> None:
         super().__init__()
-        self._client, self._address, self._losses = client, address, 0
+        self._client = client
+        self._address = address
+        self._losses = 0
 
     def workers(self) -> list[str]:
         deadline = time.monotonic() + WORKER_SECONDS
@@ -62,45 +65,63 @@ class Cluster(Workers):
         ]
         return Actors(self, list(arguments), futures)
 
-    def wait(self, futures: list[Any], workers: list[str]) -> list[Any]:
-        """Raises WorkerLost if one of the workers goes before the results come."""
-        results = []
-        for future in futures:
-            while True:
-                try:
-                    results.append(future.result(timeout=1))
-                    break
-                except TimeoutError:
-                    self._check(workers)
-                except InputError:
-                    raise
-                except Exception:
-                    time.sleep(2)  # the scheduler hears of a death a little after we do
-                    self._check(workers)
-                    raise
-        return results
-
-    def _check(self, workers: list[str]) -> None:
-        if lost := sorted(set(workers) - set(self.living())):
-            self._losses += 1
-            if self._losses > MOST_LOSSES:
-                raise InputError("Workers keep dying. Check their memory limit and logs, then run it with --resume.")
-            raise WorkerLost(f"Lost the worker at {lost[0]}.")
+    def lost(self, cause: str) -> Exception:
+        """What to raise when a worker has been lost."""
+        self._losses += 1
+        if self._losses > MOST_LOSSES:
+            return InputError(
+                f"Workers keep dying ({cause}). Check their memory limit and logs, then run it with --resume."
+            )
+        time.sleep(SETTLING_SECONDS)
+        return WorkerLost("Lost a worker.")
 
 
 class Actors:
+    """Objects on workers. A worker may restart at the same address, so its being there does not show that they are."""
+
     def __init__(self, cluster: Cluster, workers: list[str], futures: list[Any]) -> None:
-        self._cluster, self._workers = cluster, workers
+        self._cluster = cluster
+        self._workers = workers
         self._futures = futures  # Dask ends an actor when its future is dropped
-        self._actors = cluster.wait(futures, workers)
+        self._calls = 0
+        with self._watched():
+            self._actors = [self._result(future) for future in futures]
 
     def call(self, method: str, *arguments: object) -> list[Any]:
+        """Raises what the method raised, or WorkerLost."""
         message = _packed(arguments)
+        self._calls += 1
+        with self._watched():
+            futures = [actor.call(self._calls, method, message) for actor in self._actors]
+            answers = [self._result(future) for future in futures]
+        outcomes: list[_Outcome] = list(map(_unpacked, answers))
+        for outcome in outcomes:
+            if outcome.error:
+                raise outcome.error
+        return [outcome.result for outcome in outcomes]
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        """A method's own errors come back as values, so whatever Dask raises means that an actor is out of reach."""
         try:
-            futures = [actor.call(method, message) for actor in self._actors]
-        except (RuntimeError, ValueError) as error:  # Dask already knows that the actor is gone
-            raise WorkerLost("Lost a worker.") from error
-        return [pickle.loads(result) for result in self._cluster.wait(futures, self._workers)]
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            raise self._cluster.lost(str(error) or type(error).__name__) from error
+
+    def _result(self, future: Any) -> Any:
+        """Dask may never answer a call to an actor that has gone."""
+        while True:
+            try:
+                return future.result(timeout=1)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
+            if gone := set(self._workers) - set(self._cluster.living()):
+                raise WorkerLost(f"{min(gone)} has left")
+            if any(actor.status not in ("pending", "finished") for actor in self._futures):
+                raise WorkerLost("a worker has restarted")
 
 
 @contextmanager
@@ -113,12 +134,15 @@ def connect(address: str) -> Iterator[Cluster]:
         raise InputError("--scheduler needs Dask. Install topiccli with its extra: pip install '.[cluster]'") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
-        client: Any = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
+        security = _security(address)
+        asyncio.run(asyncio.wait_for(_greet(address, security), CONNECT_SECONDS))
+        client: Any = Client(address, timeout=CONNECT_SECONDS, security=security)  # type: ignore[no-untyped-call]
+    except InputError:
+        raise
+    except Exception as error:  # each protocol has its own
         raise InputError(
             f"Cannot reach a Dask scheduler at {address} ({str(error) or 'no answer'}). "
-            "Start one with `dask scheduler`, and give its address as tcp://HOST:PORT."
+            "Start one with `dask scheduler`, and give its address as tcp://HOST:PORT or tls://HOST:PORT."
         ) from None
     try:
         cluster = Cluster(client, address)
@@ -135,11 +159,31 @@ def connect(address: str) -> Iterator[Cluster]:
             client.close(timeout=2)
 
 
-async def _greet(address: str) -> None:
+def _security(address: str) -> Any:
+    """The certificates that Dask's own configuration names."""
+    from distributed import Security
+
+    try:
+        security: Any = Security()  # type: ignore[no-untyped-call]
+        has_certificates = security.get_connection_args("client")["ssl_context"] is not None
+    except OSError as error:
+        raise InputError(
+            f"Cannot use the certificates in Dask's configuration ({error}). Check the files in distributed.comm.tls."
+        ) from None
+    if address.startswith("tls://") and not has_certificates:
+        raise InputError(
+            f"{address} needs certificates. Name their files in DASK_DISTRIBUTED__COMM__TLS__CA_FILE, "
+            "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY."
+        )
+    return security
+
+
+async def _greet(address: str, security: Any) -> None:
     """Client would wait for ever on a port where something else listens, such as Dask's own dashboard."""
     from distributed.comm import core
 
-    await (await core.connect(address)).close()  # type: ignore[no-untyped-call]
+    connection = await core.connect(address, **security.get_connection_args("client"))  # type: ignore[no-untyped-call]
+    await connection.close()
 
 
 def _version() -> str:
@@ -159,9 +203,21 @@ def _apply(function: Callable[[Any], Any], task: bytes) -> Any:
     return function(_unpacked(task))
 
 
+class _Outcome(NamedTuple):
+    result: Any = None
+    error: Exception | None = None
+
+
 class _Actor:
     def __init__(self, kind: type, arguments: bytes) -> None:
         self._held = kind(*_unpacked(arguments))
+        self._calls = 0
 
-    def call(self, method: str, arguments: bytes) -> bytes:
-        return _packed(getattr(self._held, method)(*_unpacked(arguments)))
+    def call(self, number: int, method: str, arguments: bytes) -> bytes:
+        self._calls += 1
+        if number != self._calls:  # Dask has made it afresh on a restarted worker
+            raise WorkerLost("a worker has restarted")
+        try:
+            return _packed(_Outcome(result=getattr(self._held, method)(*_unpacked(arguments))))
+        except Exception as error:
+            return _packed(_Outcome(error=error))
