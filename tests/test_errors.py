@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from running import ARTICLES, LINES, NEW, refusal, run, spawn, write
+from running import ARTICLES, LINES, NEW, finish, refusal, run, spawn, write
 
 PROPERTY = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -64,8 +64,8 @@ def test_an_output_never_replaces_redirected_input(made):
     table = Path(write("a.csv", "text\n温泉に行く\n"))
     with table.open("rb") as file:
         process = spawn("assign", made("lda.npz"), "-", "-o", table, stdin=file)
-        process.communicate()
-    assert process.returncode == 1 and table.read_text("utf-8") == "text\n温泉に行く\n"
+        assert "is standard input" in finish(process, status=1).notes
+    assert table.read_text("utf-8") == "text\n温泉に行く\n"
 
 
 def test_memory_is_checked_before_it_is_taken(monkeypatch):
@@ -111,24 +111,55 @@ DAMAGE = {
 }
 
 
+def is_refused(output, *causes):
+    """Whether it failed. If so, it gave no rows, and one of these causes."""
+    if output.status:
+        assert output.status == 1 and output.text == ""
+        assert any(cause in output.notes.partition("Error: ")[2] for cause in causes), output.notes
+    return bool(output.status)
+
+
+def assert_shares_of(output, ids):
+    assert output.column("id") == ids
+    for row in output.rows:
+        shares = [float(row[f"topic_{topic}"]) for topic in (1, 2, 3) if row["tokens"] != "0"]
+        assert not shares or (min(shares) >= 0 and sum(shares) == pytest.approx(1, abs=1e-4))
+
+
+# These leave numbers that a whole file might hold. After any other damage, a result must be the undamaged one.
+PLAUSIBLE = {"short", "negative", "huge", "zero"}
+
+
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_model_with_any_array_damaged_works_or_is_refused(damage, made):
+    whole = run("assign", made("lda.npz"), NEW)
     for name, array in np.load(made("lda.npz")).items():
         output = run("assign", changed_model(made("lda.npz"), **{name: DAMAGE[damage](array)}), NEW, status=None)
-        assert "not a whole topiccli model" in output.notes or "format" in output.notes or len(output.rows) == 6
-        assert "nan" not in output.text
+        if not is_refused(output, "changed.npz is not a whole topiccli model", "changed.npz has format"):
+            assert_shares_of(output, whole.column("id"))
+            assert damage in PLAUSIBLE or name == "labels" or output.text == whole.text, name
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_corpus_with_any_array_damaged_works_or_is_refused(damage, made):
     shutil.copytree(made("corpus"), "corpus")
+    assign = ["assign", made("lda.npz"), "corpus"]
+    fit = ["fit", "lda", "corpus", "-k", 2, "--iterations", 1, "-o", "a.npz"]
+    assigned = run(*assign)
+    fitted = run(*fit)
     for path in Path("corpus").rglob("*.npz"):
         whole = dict(np.load(path))
         for name, array in whole.items():
             np.savez(path, **{key: a for key, a in (whole | {name: DAMAGE[damage](array)}).items() if a is not None})
-            for command in (["assign", made("lda.npz")], ["fit", "lda", "-k", 2, "--iterations", 1, "-o", "a.npz"]):
-                output = run(*command, "corpus", status=None)
-                assert ("Error: " in output.notes) != bool(output.rows)
+            output = run(*assign, status=None)
+            if not is_refused(output, "is not a whole topiccli corpus"):
+                assert_shares_of(output, assigned.column("id"))
+                assert damage in PLAUSIBLE or output.text == assigned.text, (path, name)
+            output = run(*fit, status=None)
+            if not is_refused(output, "is not a whole topiccli corpus", "--min-df", "more than the limit"):
+                assert set(output.column("topic")) == {"1", "2"}
+                assert all(0 < chance <= 1 for chance in output.column("probability", float))
+                assert damage in PLAUSIBLE or output.text == fitted.text, (path, name)
         np.savez(path, **whole)
 
 
@@ -139,7 +170,7 @@ def test_a_model_with_any_bytes_changed_works_or_is_refused(made, noise, place, 
     start = int(place * len(data))
     Path("changed.npz").write_bytes(data[:start] + noise + data[start + removed :])
     output = run("show-topics", "changed.npz", status=None)
-    assert "Error: changed.npz" in output.notes or output.text == run("show-topics", made("lda.npz")).text
+    assert is_refused(output, "changed.npz") or output.text == run("show-topics", made("lda.npz")).text
 
 
 @PROPERTY
@@ -147,11 +178,14 @@ def test_a_model_with_any_bytes_changed_works_or_is_refused(made, noise, place, 
 def test_any_word_list_works_or_is_refused(made, data):
     Path("list.txt").write_bytes(data)
     lists = ["--keep", "list.txt", "--stopwords", "list.txt", "--synonyms", "list.txt"]
-    for output in (
-        run("tokenize", "-", *lists, stdin="温泉と湖はない。", status=None),
-        run("label", made("lda.npz"), "list.txt", "-o", "a.npz", status=None),
-    ):
-        assert ("Error: " in output.notes) != bool(output.rows)
+    output = run("tokenize", "-", *lists, stdin="温泉はない。冷蔵庫と寝袋。", status=None)
+    if not is_refused(output, "list.txt"):
+        [terms] = output.column("terms")
+        assert terms.split()[-2:] == ["冷蔵庫", "寝袋"]  # which no list names
+    output = run("label", made("lda.npz"), "list.txt", "-o", "a.npz", status=None)
+    if not is_refused(output, "list.txt"):
+        assert output.text == run("show-topics", "a.npz").text
+        assert output.column("term") == run("show-topics", made("lda.npz")).column("term")
 
 
 @pytest.mark.parametrize(

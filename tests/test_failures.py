@@ -11,15 +11,25 @@ from pathlib import Path
 
 import psutil
 import pytest
-from running import ARTICLES, LINES, NEW, contents, plant, refusal, run, spawn, wait_for, write
+from running import (
+    ARTICLES,
+    LINES,
+    NEW,
+    contents,
+    finish,
+    leftovers,
+    plant,
+    refusal,
+    run,
+    spawn,
+    topic_count,
+    wait_for,
+    write,
+)
 
 from topiccli.models.loop.checkpoint import Checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
-
-
-def leftovers():
-    return sorted(path.name for path in Path().glob(".*") if path.name != ".hypothesis")
 
 
 @pytest.fixture
@@ -89,8 +99,7 @@ def test_a_full_disk(name, writers, made):
     old = place_old(name, made)
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))  # noqa: E731
     process = spawn(*writers[name], "-o", name, preexec_fn=limit)
-    errors = process.communicate()[1].decode()
-    assert process.returncode == 1 and "free space" in errors and "Traceback" not in errors
+    assert "free space" in finish(process, status=1).notes
     assert contents(name) == old and leftovers() == []
 
 
@@ -108,10 +117,10 @@ def test_a_read_only_folder(name, writers, monkeypatch):
 def test_two_commands_onto_one_output(name):
     results = []
     for source in (ARTICLES, NEW):
-        run("tokenize", source, "-o", name)
-        results.append(contents(name))
+        run("tokenize", source, "-o", f"alone-{name}")
+        results.append(contents(f"alone-{name}"))
     for process in [spawn("tokenize", source, "-o", name) for source in (ARTICLES, NEW) * 2]:
-        assert b"Traceback" not in process.communicate()[1]
+        finish(process)
     assert contents(name) in results and leftovers() == []
 
 
@@ -156,6 +165,8 @@ def test_resuming_ends_with_the_same_model(method, shard_size, monkeypatch):
     assert "other data, options" in refusal(*fit, "--seed", 1, "-o", "broken.npz", "--resume")
     assert "Resumed after iteration 38" in run(*fit, "-o", "broken.npz", "--resume").notes
     assert contents("broken.npz") == contents("whole.npz") and not Path("broken.npz.checkpoint").exists()
+    if method == "hdp":
+        assert topic_count("whole.npz") < 18  # some were merged
 
 
 def test_resuming_after_a_real_kill(made):

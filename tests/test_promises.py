@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
-from running import ARTICLES, LINES, NEW, PURCHASES, SURVEY, contents, plant, run, spawn, write
+from running import ARTICLES, LINES, NEW, PURCHASES, SURVEY, contents, finish, plant, run, spawn, topic_count, write
 from scipy.sparse import load_npz
 
 from topiccli import __version__
@@ -25,6 +25,8 @@ def test_the_model_is_the_same_at_any_jobs(method):
     outputs = [run("fit", *method.split(), "in.txt", *LINES, *passes, "-j", n, "-o", f"{n}.npz") for n in (1, 2)]
     assert outputs[0].text == outputs[1].text
     assert Path("1.npz").read_bytes() == Path("2.npz").read_bytes()
+    if method.startswith("hdp"):
+        assert topic_count("1.npz") < 20  # some were merged
 
 
 def test_the_model_is_the_same_on_more_threads_than_cores(monkeypatch):
@@ -34,8 +36,8 @@ def test_the_model_is_the_same_on_more_threads_than_cores(monkeypatch):
     monkeypatch.setenv("NUMBA_NUM_THREADS", "4")
     monkeypatch.setenv("NUMBA_THREADING_LAYER", "workqueue")  # the one that needs no OpenMP
     for jobs in (3, 4):
-        spawn(*fit, "-j", jobs, "-o", "n.npz").communicate()
-        assert Path("1.npz").read_bytes() == Path("n.npz").read_bytes()
+        finish(spawn(*fit, "-j", jobs, "-o", f"{jobs}.npz"))
+        assert Path("1.npz").read_bytes() == Path(f"{jobs}.npz").read_bytes()
 
 
 def test_the_corpus_is_the_same_at_any_jobs(monkeypatch):
@@ -153,17 +155,17 @@ def test_a_closed_pipe_ends_quietly(made):
 def test_purchases_do_not_load_the_analyser_and_help_loads_nothing_heavy(made, monkeypatch):
     model = made("purchases.npz")
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    imported = spawn("recommend", model, PURCHASES).communicate()[1]
-    assert b"numba" in imported and b"fugashi" not in imported
-    assert b"numba" not in spawn("show-topics", model).communicate()[1]
-    assert b"numpy" not in spawn("--help").communicate()[1]
+    imported = finish(spawn("recommend", model, PURCHASES)).notes
+    assert "numba" in imported and "fugashi" not in imported
+    assert "numba" not in finish(spawn("show-topics", model)).notes
+    assert "numpy" not in finish(spawn("--help")).notes
 
 
 def test_output_is_utf_8_in_any_locale(made, monkeypatch):
     model = made("lda.npz")
     for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
         monkeypatch.setenv(name, value)
-    assert spawn("explain", model, NEW).communicate()[0].decode() == run("explain", model, NEW).text
+    assert finish(spawn("explain", model, NEW)).output.decode() == run("explain", model, NEW).text
 
 
 def test_a_night_with_nothing_new_or_a_bad_file(made):
@@ -183,7 +185,7 @@ def test_a_night_with_nothing_new_or_a_bad_file(made):
 
 def test_completion_and_version():
     words = {"_TOPICCLI_COMPLETE": "bash_complete", "COMP_WORDS": "topiccli fit p", "COMP_CWORD": "2"}
-    assert spawn(env=os.environ | words).communicate()[0].split() == [b"plain,plsa"]
+    assert finish(spawn(env=os.environ | words)).output.split() == [b"plain,plsa"]
     assert __version__ in run("--version").text
 
 
@@ -192,7 +194,7 @@ def test_completion_and_version():
 def test_no_color(no_color, made):
     ours, theirs = os.openpty()
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
-    spawn("explain", made("lda.npz"), "-", stdin=-1, stdout=theirs, env=environment).communicate("温泉".encode())
+    finish(spawn("explain", made("lda.npz"), "-", stdin=-1, stdout=theirs, env=environment), stdin="温泉".encode())
     shown = os.read(ours, 2**16).decode()
     for end in (ours, theirs):
         os.close(end)

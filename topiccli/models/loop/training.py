@@ -45,6 +45,8 @@ def train(
         run.checkpoint = Checkpoint(folder, identity, run.checkpoint_seconds, run.resume)
         if run.resume and not folder.exists():
             note(f"There is no checkpoint at {folder}, so the fit starts from the beginning.")
+    elif run.resume:
+        note("A fit that is not written to a file keeps no checkpoint, so it starts from the beginning.")
     methods = [make(replace(problem, restart=n, is_logged=run.is_logged)) for n in range(restarts)]
     while True:
         try:

@@ -62,7 +62,7 @@ class GibbsLDA(Method):
             word_topic,
             totals=word_topic.sum(axis=0, dtype=np.float64)[: problem.topics],
             lengths=np.array(lengths),
-            alpha=np.full(problem.topics, min(alpha, 1)) if problem.alpha is None else problem.alpha,
+            alpha=np.full(problem.topics, min(alpha, 1.0)) if problem.alpha is None else problem.alpha,
             eta=problem.eta or FIRST_ETA,
             last_sweep=problem.iterations or 0,
             summed=np.zeros((0, 0), np.float32),
