@@ -238,7 +238,7 @@ def test_lsa_has_no_axis_past_the_rank():
 
 
 def test_lsa_is_repeatable_where_axes_are_equally_strong():
-    write("in.txt", "".join(f"a{n} b{n}\n" for n in range(30)) * 2)
+    write("in.txt", "".join(f"a{n} b{n} c{n} d{n}\n" for n in range(30)) * 2)
     for name in "abc":
         run("fit", "lsa", "in.txt", *LINES, "-k", 6, "-o", f"{name}.npz")
     assert Path("a.npz").read_bytes() == Path("b.npz").read_bytes() == Path("c.npz").read_bytes()
