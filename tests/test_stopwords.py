@@ -141,3 +141,14 @@ def test_format_1_is_still_checked_against_its_fingerprint():
     np.savez("edited.npz", **arrays | {"settings": str(arrays["settings"]).replace("道の駅", "海の家")})
     assert run("show-topics", "old.npz").rows
     assert "fingerprint" in refusal("show-topics", "edited.npz")
+
+
+def test_documents_that_a_stopword_empties_count_alike_in_raw_input_and_its_corpus():
+    source = answers("山田", "山田さん", "山田の机")
+    run("tokenize", source, "--split", "line", "-o", "corpus")
+    stop = ["--stopwords", write("stop.txt", "山田"), "-k", 2, "-q"]
+    raw = run("fit", "nmf", source, "--split", "line", *stop, "-o", "raw.npz")
+    stored = run("fit", "nmf", "corpus", *stop, "-o", "stored.npz")
+    assert "No terms are left in 2 documents." in raw.notes and stored.notes == raw.notes
+    for name in ("vocabulary", "topic_word", "term_weights", "settings"):
+        np.testing.assert_array_equal(arrays_of("raw.npz")[name], arrays_of("stored.npz")[name])

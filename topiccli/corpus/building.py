@@ -11,7 +11,7 @@ from topiccli.corpus.identity import document_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.store import Corpus, Shard
 from topiccli.corpus.vocabulary import Vocabulary
-from topiccli.corpus.word_lists import warn_of_lists
+from topiccli.corpus.word_lists import warn_of_lists, warn_of_stopwords
 from topiccli.errors import InputError
 from topiccli.runtime.processes import Workers
 from topiccli.runtime.progress import counted, note, task, warn
@@ -21,7 +21,7 @@ from topiccli.terms.boilerplate import BoilerplateLearner
 from topiccli.terms.compounds import Compounds, learn_compounds
 from topiccli.terms.options import TermOptions
 from topiccli.terms.rules import VERSION, TermRules
-from topiccli.terms.stream import WordTable
+from topiccli.terms.stream import Stream, WordTable
 from topiccli.terms.tokenizer import Tokenized, first_words, with_synonyms
 
 # A shard is about a fifth of a second of work, so that processes share it evenly.
@@ -69,6 +69,24 @@ def build_corpus(
     corpus = _count_terms(folder, shards, rules, table)
     corpus = replace(corpus, hashes=np.concatenate(hashes), metadata=metadata)
     _summarise(corpus)
+    return corpus
+
+
+def with_more_stopwords(corpus: Corpus, options: TermOptions) -> Corpus:
+    """A stored corpus with the totals that its text would have given, without a new analysis."""
+    vocabulary = corpus.vocabulary
+    corpus = replace(corpus, rules=replace(corpus.rules, options=options))
+    if not options.stopwords.given:
+        return corpus
+    is_stopped = vocabulary.terms_matching(options.stopwords)
+    is_left = np.append(~is_stopped, False)[vocabulary.word_terms]
+    sizes = []
+    for shard in corpus.shards:
+        stream = shard.stream(len(vocabulary.words))
+        sizes.append(_sizes(stream.where(is_left[stream.tokens])))
+    corpus = replace(corpus, term_counts=np.where(is_stopped, 0, corpus.term_counts), shard_sizes=np.array(sizes))
+    _warn_of_empty_documents(corpus)
+    warn_of_stopwords(options.stopwords, vocabulary.words)
     return corpus
 
 
@@ -123,21 +141,32 @@ def _count_terms(folder: Path, shards: list[Shard], rules: TermRules, table: Wor
             shard.write_counts(counts := stream.counts(terms))
             term_counts += np.bincount(counts.indices, counts.data, terms)
             term_documents += np.bincount(counts.indices, minlength=terms)
-            sizes.append([counts.shape[0], np.count_nonzero(np.diff(counts.indptr)), len(stream.tokens)])
+            sizes.append(_sizes(stream))
             advance(shard.number + 1, len(shards))
     return Corpus(
         folder, rules, vocabulary, term_counts, term_documents, np.array(sizes), np.zeros(0, np.uint64), Metadata()
     )
 
 
+def _sizes(stream: Stream) -> list[int]:
+    """A row of `Corpus.shard_sizes`."""
+    lengths = np.diff(stream.offsets)
+    return [len(lengths), int(np.count_nonzero(lengths)), len(stream.tokens)]
+
+
 def _summarise(corpus: Corpus) -> None:
     options, words = corpus.rules.options, corpus.vocabulary.words
-    documents, with_terms, tokens = corpus.shard_sizes.sum(axis=0).tolist()
+    documents, _, tokens = corpus.shard_sizes.sum(axis=0).tolist()
     compounds = len({word.key for word in words if word.parts})
     note(
         f"{counted(documents, 'document')}, {counted(tokens, 'token')}, {counted(len(corpus.vocabulary.terms), 'term')}"
         + (f" ({counted(compounds, 'compound')})." if compounds else ".")
     )
+    _warn_of_empty_documents(corpus)
+    warn_of_lists(options, words)
+
+
+def _warn_of_empty_documents(corpus: Corpus) -> None:
+    documents, with_terms, _ = corpus.shard_sizes.sum(axis=0).tolist()
     if documents > with_terms:
         warn(f"No terms are left in {counted(documents - with_terms, 'document')}.")
-    warn_of_lists(options, words)

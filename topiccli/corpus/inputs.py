@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topiccli.corpus.building import build_corpus, in_shards
+from topiccli.corpus.building import build_corpus, in_shards, with_more_stopwords
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.spool import Spool, Watcher
 from topiccli.corpus.store import Corpus, checked
-from topiccli.corpus.word_lists import warn_of_stopwords, with_stopwords
+from topiccli.corpus.word_lists import with_stopwords
 from topiccli.errors import InputError
 from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
@@ -59,8 +59,7 @@ class Inputs:
         """INPUT as a corpus, with the term options that the user chose laid over those of a stored one."""
         options, stored = self.term_options(chosen), self._whole_corpus
         if stored and options.before_stopping() == stored.rules.options.before_stopping():
-            warn_of_stopwords(options.stopwords, stored.vocabulary.words)
-            return replace(stored, rules=replace(stored.rules, options=options))
+            return with_more_stopwords(stored, options)
         if stored:
             note("These term options differ from the corpus's own, so its text is tokenised again.")
         return self.build(options, self.cleanup.enter_context(scratch_folder(beside)))
