@@ -63,7 +63,7 @@ class StopwordMask:
     def __call__(self, text: str) -> str:
         """The text comes back normalised."""
         text = normalize(text)
-        return _masked(text, self._spans(text))
+        return _masked(text, self._spans(text)) if self._stopwords else text
 
     def _spans(self, text: str) -> Iterator[Span]:
         """Runs of morphemes are tried, not words, since a name may be part of a compound."""
@@ -76,7 +76,7 @@ class StopwordMask:
                 key += morpheme.key
                 has_noun |= morpheme.kind in _NOUN_KINDS
                 word = Word(key, text[start:end], "noun")
-                if has_noun and self._stopwords.matching(word) and self._analyser.words(word.spelling):
+                if has_noun and self._stopwords.matching_whole(word) and self._analyser.words(word.spelling):
                     yield start, end
 
 
