@@ -189,7 +189,7 @@ def test_standard_input(content, options, expected, monkeypatch):
 
 
 def test_importing_loads_no_format_library():
-    heavy = "{'numpy', 'lxml', 'yaml', 'markdown_it', 'pypdfium2', 'python_calamine'}"
+    heavy = "{'numpy', 'lxml', 'selectolax', 'yaml', 'markdown_it', 'pypdfium2', 'python_calamine'}"
     subprocess.run(
         [sys.executable, "-c", f"import sys, {reading.__name__}; assert not {heavy} & set(sys.modules)"], check=True
     )

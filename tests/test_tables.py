@@ -279,8 +279,23 @@ def test_every_answer_is_a_document_or_named_in_a_refusal(seed, kind):
             *([f"1180{n}", "2024-05-01", "はい", answer] for n, answer in enumerate(ANSWERS)),
         ],
         [["No", "年代", "感想"], ["", "", "自由記述"], *([str(n), "30代", answer] for n, answer in enumerate(ANSWERS))],
+        [
+            ["タイムスタンプ", "改善してほしいことがあれば書く。"],
+            *(["2024/04/01 10:11:00", answer] for answer in ANSWERS),
+        ],
+        [["学んだことを書いてください。"], *([answer] for answer in ANSWERS)],
+        [[["意見", "要望"][n % 2], f"Q{n % 3}", answer] for n, answer in enumerate(ANSWERS)],
+        [
+            ["ID", "種別", "窓口", "本文"],
+            *([str(n), ["意見", "要望"][n % 2], "コメント", a] for n, a in enumerate(ANSWERS)),
+        ],
+        [
+            ["ID", "年齢", "", "認知", "ご意見"],
+            ["", "18-29", "30-44", "知らない", "自由記述"],
+            *([str(n), "18-29" * (n % 2), "30-44" * (1 - n % 2), "○" * (n % 2), a] for n, a in enumerate(ANSWERS)),
+        ],
     ],
-    ids=["ticks", "codes", "bare", "titled", "unnamed", "numbers", "numbered", "qualtrics", "surveymonkey", "merged"],
+    ids=lambda rows: rows[0][-1],
 )
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
 def test_exports_give_their_answers_and_nothing_else(rows, name):
@@ -421,8 +436,10 @@ def test_nested_records_carry_the_fields_around_them(name, text_columns):
         {"age": dict(enumerate(range(48))), "answer": dict(enumerate(ANSWERS))},
         {"4月": [{"answer": a} for a in ANSWERS[:40]], "5月": [{"answer": a} for a in ANSWERS[40:]]},
         [{"answer": answer, "tags": [{"name": "宿"}]} for answer in ANSWERS],
+        [{"text": answer, "blocks": [{"type": "rich text", "text": answer}] * 3} for answer in ANSWERS],
+        {"opinions": [{"text": answer} for answer in ANSWERS], "replies": [{"by": "市", "text": "検討します。"}]},
     ],
-    ids=["by id", "wrapped by id", "pandas", "by month", "with tags"],
+    ids=["by id", "wrapped by id", "pandas", "by month", "with tags", "with a copy", "beside replies"],
 )
 def test_records_in_other_layouts(value):
     assert texts(write("a.json", json.dumps(value))) == ANSWERS
@@ -454,3 +471,12 @@ def test_a_new_key_in_every_record_is_refused_early():
 )
 def test_dates_as_programs_write_them(text):
     assert read_date(text) == (2024, 1, 15)
+
+
+def test_a_table_in_a_text_file_is_pointed_out(notes):
+    read(write("a.txt", "".join(f"{n}\t{answer}\n" for n, answer in enumerate(ANSWERS))))
+    assert any("start like a table" in note for note in notes)
+
+
+def test_a_named_text_file_with_tabs_and_a_header_is_a_table():
+    assert texts(write("a.txt", SAVE["tsv"](numbered(ANSWERS)).decode().encode("utf-16"))) == ANSWERS

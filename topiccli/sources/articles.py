@@ -9,11 +9,17 @@ from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.formats import PROSE, plain
 from topiccli.sources.formats.aozora import work_lines
+from topiccli.sources.formats.delimited import are_tabbed_rows
 from topiccli.sources.header_lines import evident_names, names_of_lines, title_of
 from topiccli.sources.own_output import OWN_OUTPUTS, is_own_page
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.splitting import pieces, split_documents
 from topiccli.sources.wrapping import unwrap
+
+LIKE_A_TABLE = (
+    "Text files read as prose, though they start like a table with tabs: {count}, first {place}. "
+    "To read its rows, name one as INPUT with --text-column."
+)
 
 
 def read_article(file: IO[bytes], source: Source, options: ReadOptions, remarks: Remarks) -> Iterator[Document]:
@@ -33,6 +39,7 @@ def read_article(file: IO[bytes], source: Source, options: ReadOptions, remarks:
     check_size(len(article.text), source.name)
     size = _opening_size(options)
     opening = article.text.split("\n", size)[:size]
+    remarks.add(LIKE_A_TABLE, source.name, reader is plain.read and not options.pretokenized and are_tabbed_rows(opening))
     names = names_of_lines(opening, source.name, options, remarks)
     if not names and unit == "file" and not options.pretokenized:
         names = evident_names(opening, article.metadata)

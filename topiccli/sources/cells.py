@@ -107,7 +107,9 @@ class CellReader:
         column = prose_column(table, texts, identity)
         name = table.columns[column]
         self.guessed.append(name)
-        has_rivals = any(text.characters for other, text in enumerate(texts) if other not in (column, identity))
+        has_rivals = any(
+            text.is_varied or text.is_prose for other, text in enumerate(texts) if other not in (column, identity)
+        )
         tell = progress.warn if has_rivals else progress.note
         tell(f"Reading the text in column {name!r} of {table.name}; --text-column picks another.")
         if not texts[column].is_varied and not texts[column].is_prose:

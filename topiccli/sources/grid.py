@@ -143,7 +143,7 @@ class _Body:
 
 
 def _header_cells(sample: list[Row], layout: Layout, options: ReadOptions) -> list[str]:
-    """In a header of several rows, a column takes the name that is wanted, or else the first that it has."""
+    """In a header of several rows, a column takes the name that is wanted, or else the first that is its own."""
     if layout.header is None:
         return []
     rows = [_trimmed(row.cells) for row in sample[layout.header : layout.body]]
@@ -151,10 +151,11 @@ def _header_cells(sample: list[Row], layout: Layout, options: ReadOptions) -> li
         rows.append(_trimmed(above)[: len(sample[layout.header].cells)])
     wanted = {column_key(name) for name in (*expected_columns(options), options.id_column) if name}
     wanted -= set(map(column_key, rows[0]))
+    uses = Counter(rows[0])
     names = []
     for column in range(max(map(len, rows))):
         choices = [cells[column] for cells in rows if column < len(cells) and cells[column]]
-        choices.sort(key=lambda choice: column_key(choice) not in wanted)
+        choices.sort(key=lambda choice: (column_key(choice) not in wanted, uses[choice] > 1))
         names.append(choices[0] if choices else "")
     return names
 

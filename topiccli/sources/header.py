@@ -78,6 +78,8 @@ class _Top:
 
     def guessed(self) -> Layout:
         """The header is the fullest row that is unlike the rows below it, and comes before any that is like them."""
+        if (end := self._end_of_qualtrics(0)) is not None:
+            return Layout(0, end)
         leading = self._leading_rows()
         spread = [at for at in leading if not self._is_lone(at) and not self._is_qualtrics(at)]
         silent = next((at for at in spread if self._is_silent(at)), None)

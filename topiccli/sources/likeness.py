@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from topiccli.sources.dates import day_of
 from topiccli.sources.forms import Form, Kind, form_of
+
+_PROSE = (Kind.SENTENCE, Kind.QUESTION)
 
 
 @dataclass
@@ -15,6 +18,7 @@ class Signs:
     names: set[str] = field(default_factory=set)  # cells that their column could not hold
     strangers: set[str] = field(default_factory=set)  # cells that are none of their column's few labels
     data: set[str] = field(default_factory=set)  # the ways in which it is like the rows below
+    is_over_dates: bool = False  # one of the names; a program writes dates, so nobody types words among them
     gaps: int = 0  # empty cells over numbers or dates that every row below has
 
     @property
@@ -23,7 +27,7 @@ class Signs:
 
     @property
     def is_header(self) -> bool:
-        return len(self.names) > len(self.data) or (bool(self.strangers) and not self.data)
+        return len(self.names) + self.is_over_dates > len(self.data) or (bool(self.strangers) and not self.data)
 
     @property
     def is_data(self) -> bool:
@@ -51,28 +55,40 @@ class Column:
     def compare(self, cell: str, signs: Signs) -> None:
         value = cell.strip()
         form = form_of(value)
+        repeats = self._values[value]
         if form.kind is Kind.BLANK:
             signs.gaps += not value and self.holds_figures and not self._kinds[Kind.BLANK]
+        elif repeats and repeats == self._filled() and self._kinds[Kind.BLANK]:
+            return  # a column of ticks is named after the one value that it holds
         elif form.kind is Kind.FIGURE and self._forms[form]:
             signs.data.add(form.shape)  # once a shape, since questions may be headed 1, 2 and 3
-        elif self._values[value] and form.kind is not Kind.HEADING:
-            self._compare_repeat(value, form, signs)
-        elif form.kind is Kind.HEADING or (self.holds_figures and not self._kinds[Kind.SENTENCE]):
-            signs.names.add(value)
-        elif form.kind is Kind.QUESTION and not self._is_mostly(Kind.QUESTION):
-            (signs.strangers if self._kinds[Kind.QUESTION] else signs.names).add(value)
-        elif form.kind in (Kind.SENTENCE, Kind.QUESTION):
+        elif repeats and form.kind in _PROSE:
             signs.data.add("answer")
-        elif self.holds_figures:
+        elif repeats:
+            signs.data.update([value] if 2 * repeats <= self._filled() else [])
+        elif self.holds_figures and not (form.kind in _PROSE and self._kinds[Kind.SENTENCE]):
             signs.names.add(value)
+            signs.is_over_dates |= self._holds_dates()
+        else:
+            self._compare_words(value, form.kind, signs)
+
+    def _compare_words(self, value: str, kind: Kind, signs: Signs) -> None:
+        """A value that is not in the column."""
+        if kind is Kind.HEADING and not self._is_mostly(kind):  # labels too may read 意見 and 要望
+            signs.names.add(value)
+        elif kind is Kind.QUESTION and not self._is_mostly(kind):
+            (signs.strangers if self._kinds[kind] else signs.names).add(value)
+        elif kind in _PROSE and (self._kinds[Kind.SENTENCE] or not (self._holds_labels() or self._holds_marks())):
+            signs.data.add("answer")
         elif self._holds_labels():
             signs.strangers.add(value)
 
-    def _compare_repeat(self, value: str, form: Form, signs: Signs) -> None:
-        if form.kind in (Kind.SENTENCE, Kind.QUESTION):
-            signs.data.add("answer")
-        elif 2 * self._values[value] <= self._filled():  # a column of ticks is named after the value that it holds
-            signs.data.add(value)
+    def _holds_marks(self) -> bool:
+        """Such as ○, and nothing else."""
+        return not self._filled() and self._kinds[Kind.BLANK] > self._values[""]
+
+    def _holds_dates(self) -> bool:
+        return all(day_of(value) for value, times in self._values.items() if value and times)
 
     def _holds_labels(self) -> bool:
         single = sum(times == 1 for times in self._values.values())

@@ -42,7 +42,10 @@ class Text(NamedTuple):
 
 
 def texts_of(table: Table) -> list[Text]:
-    return [Text.of(row.cells[column] for row in table.sample) for column in range(len(table.columns))]
+    return [
+        Text.of(row.cells[column] for row in table.sample if name not in table.lists)
+        for column, name in enumerate(table.columns)
+    ]
 
 
 def leads(first: int, second: int) -> bool:

@@ -11,7 +11,7 @@ from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers
 from topiccli.sources.articles import read_article
 from topiccli.sources.cells import CellReader, is_table_of_terms
-from topiccli.sources.columns import expected_columns, listed
+from topiccli.sources.columns import listed
 from topiccli.sources.document import NO_HEADER, Document, ReadOptions, Recipe
 from topiccli.sources.files import Finder, Source
 from topiccli.sources.formats import PROSE, plain
@@ -140,7 +140,7 @@ class _Reader:
         if reader is None or source.size is None:
             return False
         options = self.options
-        may_be_table = options.pretokenized or (source.is_named and expected_columns(options))
+        may_be_table = options.pretokenized or source.is_named
         return reader is not plain.read or (source.size <= BATCH_BYTES and not may_be_table)
 
     def _stream(self, source: Source) -> Iterator[Document]:

@@ -1,6 +1,6 @@
 """A table as its readers give it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Table(NamedTuple):
     sample: list[Row]  # the first rows
     rest: Iterator[Row]
     sheet: str = ""  # if it is one of several that are read from a workbook
+    lists: Container[str] = ()  # columns that each join a list of JSON objects, keys and all: never guessed as text
     has_names: bool = True  # a header that is beyond doubt
 
     def rows(self) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import IO
 
 from topiccli.sources.columns import column_key, expected_columns, find_column, wanted_columns
@@ -9,8 +10,10 @@ from topiccli.sources.decoding import decode_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.formats import PROSE, delimited, plain, records
+from topiccli.sources.formats.delimited import are_tabbed_rows
 from topiccli.sources.formats.workbook import Workbook
 from topiccli.sources.grid import find_table, non_empty
+from topiccli.sources.likeness import signs_of
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.sheets import read_sheets
 from topiccli.sources.table import Row, Table, table_of
@@ -20,6 +23,7 @@ WORKBOOKS = [".xlsx", ".xlsm", ".xls", ".ods"]
 RECORDS = [".jsonl", ".ndjson", ".json"]
 TABLES = [*DELIMITED, *WORKBOOKS, *RECORDS]
 EXTENSIONS = [*PROSE, *TABLES]
+OPENING_LINES = 20
 
 _TERMS_HEADER = re.compile(r'"?id"?[\t,;] *"?terms"?(?:$|[\t,;])|\{"id":.*, ?"terms":', re.IGNORECASE)
 _RECORD = re.compile(r"\{|\[\s*(\{|$)")
@@ -38,7 +42,9 @@ def is_table(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
     expected = expected_columns(options)
     if source.is_named and expected and _is_header(_first_line(file, source, options), expected, options):
         return True
-    return options.pretokenized and _has_terms_header(file, source, options)
+    if options.pretokenized:
+        return _has_terms_header(file, source, options)
+    return source.is_named and options.split != "line" and _is_tabbed_table(file, source, options)
 
 
 def read_tables(file: IO[bytes], source: Source, options: ReadOptions, remarks: Remarks) -> list[Table]:
@@ -83,6 +89,14 @@ def _is_header(line: str, expected: Sequence[str], options: ReadOptions) -> bool
     return has_name or ("\t" in line and bool(wanted_columns(options)))
 
 
+def _is_tabbed_table(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
+    """As Excel saves "text": rows of as many cells, under a header that is beyond doubt."""
+    lines = list(islice(decode_lines(file, source.name, options.encoding), OPENING_LINES))
+    file.seek(0)
+    rows = [line.rstrip("\n").split("\t") for line in lines]
+    return are_tabbed_rows(lines[:3]) and len((signs := next(signs_of(rows))).names) > len(signs.data)
+
+
 def _has_terms_header(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
     """Whether it starts like the table that `tokenize` writes."""
     return bool(_TERMS_HEADER.match(_first_line(file, source, options)))
@@ -106,4 +120,6 @@ def _filled_down(table: Table, names: Sequence[str]) -> Table:
                 row.cells[column] = above[column]
             yield row
 
-    return table_of(table.name, table.columns, rows(), table.has_names)._replace(sheet=table.sheet)
+    return table_of(table.name, table.columns, rows(), table.has_names)._replace(
+        sheet=table.sheet, lists=table.lists
+    )

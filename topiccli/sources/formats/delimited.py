@@ -24,6 +24,12 @@ def read_tsv(file: IO[bytes], name: str, options: ReadOptions) -> Iterator[Row]:
     return _read(decode_lines(file, name, options.encoding), name, "\t,;")
 
 
+def are_tabbed_rows(lines: list[str]) -> bool:
+    """Whether several lines of a text file have the same number of tabs, and not just for indents."""
+    tabs = {line.count("\t") for line in lines}
+    return len(lines) > 2 and len(tabs) == 1 and all("\t" in line.lstrip() for line in lines)
+
+
 def _read(lines: Iterator[str], name: str, separators: str) -> Iterator[Row]:
     csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
     sample = list(islice(lines, SAMPLE_LINES))

@@ -19,6 +19,8 @@ from topiccli.sources.table import SAMPLE_ROWS
 Fields = dict[str, str]
 Object = dict[str, object]
 
+_LIST = "records"
+JOINED = "Files whose several lists were read as one: {count}, first {place}. To pick one, add --where key=NAME."
 UNREAD = "Files with sentences under a key that was not read: {count}, first {place}. --text-column names the key."
 
 
@@ -46,12 +48,16 @@ class Nesting:
         self._remarks = remarks
         self._text: Field | None = None  # of the nested records; None if the outermost objects are the records
         self._renamed: dict[str, str] = {}
+        self.lists: set[str] = set()
 
     def top_records(self, whole: object) -> list[object]:
         """An object may hold its records under their ids, or, as pandas saves them, its columns under their names."""
         if isinstance(whole, list):
             return whole
-        return list(_keyed_records(whole)) or [whole]
+        records = _keyed_records(whole)
+        if records and _LIST in records[0]:
+            self._remarks.add(JOINED, f"{self._name} ({listed([str(each['key']) for each in records], 5)})")
+        return list(records) or [whole]
 
     def choose_level(self, sample: list[object]) -> None:
         values: defaultdict[Field, list[str]] = defaultdict(list)
@@ -60,9 +66,9 @@ class Nesting:
         if not any(field.within for field in values):
             return
         texts = {field: Text.of(cells) for field, cells in values.items()}
-        chosen = self._named(texts, sample) or self._guessed(texts)
+        chosen = self._named(texts) or self._guessed(texts)
         self._text = chosen if chosen.within else None
-        unread = [field for field, text in texts.items() if text.prose and not self._is_read(field, chosen)]
+        unread = [field for field, text in texts.items() if text.is_prose and not self._is_read(field, chosen)]
         self._remarks.add(UNREAD, f"{self._name} ({listed(map(str, unread), 5)})", bool(unread))
 
     def records(self, values: Iterable[tuple[int, object]]) -> Iterator[tuple[int, Fields]]:
@@ -76,10 +82,11 @@ class Nesting:
         for name, cell in node.fields.items():
             values[Field(within, name)].append(cell)
         for name, inner in node.lists.items():
+            values[Field(within, name)] += []  # it can be named, to be read as one text
             for each in islice(inner, SAMPLE_ROWS):
                 self._gather(each, name, values, depth + 1)
 
-    def _named(self, texts: dict[Field, Text], sample: list[object]) -> Field | None:
+    def _named(self, texts: dict[Field, Text]) -> Field | None:
         """The outermost field with a wanted name."""
         wanted = {column_key(name): name for name in expected_columns(self._options)}
         for field in sorted(texts, key=lambda field: bool(field.within)):
@@ -88,8 +95,6 @@ class Nesting:
             if column_key(str(field)) in wanted:
                 self._renamed = {each.name: str(each) for each in texts if column_key(str(each)) in wanted}
                 return field
-        if any(column_key(field.within) in wanted for field in texts):  # a whole list is one text
-            return Field("", "")
         return None
 
     def _guessed(self, texts: dict[Field, Text]) -> Field:
@@ -111,14 +116,13 @@ class Nesting:
     @staticmethod
     def _is_read(field: Field, chosen: Field) -> bool:
         """Whether it is in the records' table: their own field, or that of an object around them."""
-        return field.within in (chosen.within, "") or (bool(chosen.within) and field.name == chosen.name)
+        return field.within in (chosen.within, "", chosen.name)
 
     def _inner(self, record: Object, within: str, around: Fields, depth: int) -> Iterator[Fields]:
         """The records in or at this object. One that lacks the text has not answered, and keeps its row."""
         assert self._text
         node = self._node(record, depth)
-        has_text = bool(within) and self._text.name in node.fields and not self._renamed
-        if has_text or within == self._text.within:
+        if within == self._text.within:
             own = {self._renamed.get(name, name): cell for name, cell in self._whole(record, depth).items()}
             yield _beside(around, own, taken=self._renamed.get(self._text.name, self._text.name))
             # Replies are records too.
@@ -130,6 +134,7 @@ class Nesting:
     def _whole(self, record: Object, depth: int) -> Fields:
         """A list of objects is one cell, of all their values."""
         node = self._node(record, depth)
+        self.lists.update(node.lists)
         return node.fields | {name: self._cell(inner, depth) for name, inner in node.lists.items()}
 
     def _node(self, record: Object, depth: int) -> Node:
@@ -181,7 +186,7 @@ def _keyed_records(value: object) -> list[Object]:
     members = list(value.values())
     if all(isinstance(each, list) and each and isinstance(each[0], dict) for each in members):
         is_alike = all(each[0].keys() == members[0][0].keys() for each in members)
-        return [{"key": key, "records": each} for key, each in value.items()] if is_alike else []
+        return [{"key": key, _LIST: each} for key, each in value.items()] if is_alike else []
     if not all(isinstance(each, dict) and each for each in members):
         return []
     names = list(members[0])

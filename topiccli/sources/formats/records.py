@@ -32,7 +32,7 @@ def read(file: IO[bytes], name: str, options: ReadOptions, remarks: Remarks) -> 
         values = enumerate(nesting.top_records(whole), 1)
     sample = list(islice(values, SAMPLE_ROWS))
     nesting.choose_level([value for _, value in sample])
-    return _table(nesting.records(chain(sample, values)), name)
+    return _table(nesting.records(chain(sample, values)), name)._replace(lists=nesting.lists)
 
 
 def _parse(text: str, name: str, line: int) -> object:
