@@ -24,9 +24,9 @@ from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
 from topiccli.models.options import METHODS, FitOptions
 from topiccli.models.seeds import seed_counts, seed_entries, without_stopped_seeds
+from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.progress import counted, note, task, warn
 from topiccli.terms.tally import Tally
-from topiccli.terms.word import stable_hash
 
 
 def fit(corpus: Corpus, options: FitOptions, run: Run) -> Model:

@@ -39,7 +39,9 @@ def read_article(file: IO[bytes], source: Source, options: ReadOptions, remarks:
     check_size(len(article.text), source.name)
     size = _opening_size(options)
     opening = article.text.split("\n", size)[:size]
-    remarks.add(LIKE_A_TABLE, source.name, reader is plain.read and not options.pretokenized and are_tabbed_rows(opening))
+    remarks.add(
+        LIKE_A_TABLE, source.name, reader is plain.read and not options.pretokenized and are_tabbed_rows(opening)
+    )
     names = names_of_lines(opening, source.name, options, remarks)
     if not names and unit == "file" and not options.pretokenized:
         names = evident_names(opening, article.metadata)

@@ -120,6 +120,4 @@ def _filled_down(table: Table, names: Sequence[str]) -> Table:
                 row.cells[column] = above[column]
             yield row
 
-    return table_of(table.name, table.columns, rows(), table.has_names)._replace(
-        sheet=table.sheet, lists=table.lists
-    )
+    return table_of(table.name, table.columns, rows(), table.has_names)._replace(sheet=table.sheet, lists=table.lists)

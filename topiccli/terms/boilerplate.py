@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.runtime.hashing import stable_hash
 from topiccli.sources.document import Document
 from topiccli.terms.normalize import normalize
-from topiccli.terms.word import stable_hash
 
 MIN_ARTICLES = 4
 MIN_SHARE = 0.0005  # in a huge corpus, ordinary short lines recur by chance

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from topiccli.terms.word import stable_hash
+from topiccli.runtime.hashing import stable_hash
 
 # Hashes of prefixes would give a string away a character at a time. A group holds some fifty of the common kanji.
 _GROUPS = 64

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from topiccli.runtime.hashing import stable_hash
 from topiccli.terms.hashed import HashedForms
 from topiccli.terms.matching import keys_of, words_of
 from topiccli.terms.morphemes import Morpheme
@@ -13,7 +14,7 @@ from topiccli.terms.normalize import fold
 from topiccli.terms.options import TermOptions
 from topiccli.terms.phrases import morphemes_of, without_gaps
 from topiccli.terms.stopwords import Stopwords
-from topiccli.terms.word import Word, stable_hash
+from topiccli.terms.word import Word
 
 _SIMPLE_WORD = re.compile(".|[ぁ-ゖ]+")
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
+from topiccli.runtime.hashing import stable_hash
 from topiccli.terms.hashed import HashedForms
 from topiccli.terms.normalize import fold
 from topiccli.terms.phrases import morphemes_of, without_gaps
-from topiccli.terms.word import NEGATED, Word, stable_hash
+from topiccli.terms.word import NEGATED, Word
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.terms.word import Word, stable_hash
+from topiccli.runtime.hashing import stable_hash
+from topiccli.terms.word import Word
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -1,7 +1,6 @@
 """A word: one spelling of a term."""
 
 import re
-from hashlib import blake2b
 from typing import NamedTuple
 
 NEGATED = "+ない"  # ends the key of a negated word
@@ -20,8 +19,3 @@ class Word(NamedTuple):
 def storable(text: str) -> str:
     """NumPy's strings and UTF-8 cannot hold NUL or half a character."""
     return _UNSTORABLE.sub("\ufffd", text)
-
-
-def stable_hash(text: str) -> int:
-    """64 bits that are the same in every process and release."""
-    return int.from_bytes(blake2b(text.encode("utf-8", "replace"), digest_size=8).digest(), "little")
