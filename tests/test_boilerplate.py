@@ -112,3 +112,9 @@ def test_answers_kept_one_a_line_are_never_boilerplate(extension):
         write(f"in/{number}.{extension}", f"{prose(number, 6)}\n売上が落ちた。\n")
     output = run("terms", "in", "--split", "line")
     assert output.by("term", "count")["売上"] == "6" and "boilerplate" not in output.notes
+
+
+def test_menus_can_be_kept():
+    write("a.html", '<ul><li><a href="/a">温泉</a><li><a href="/b">料金</a></ul><p>寝袋で眠った。</p>')
+    assert run("tokenize", "a.html").column("terms") == ["寝袋 眠る"]
+    assert run("tokenize", "a.html", "--keep-boilerplate").column("terms") == ["温泉 料金 寝袋 眠る"]

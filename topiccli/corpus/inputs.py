@@ -85,7 +85,11 @@ class Inputs:
 
     def documents(self, options: TermOptions, intake: Intake | None = None) -> Iterator[Document]:
         reading = replace(
-            self.reading, pretokenized=options.pretokenized, separator=options.separator, pairs=options.pairs
+            self.reading,
+            pretokenized=options.pretokenized,
+            separator=options.separator,
+            pairs=options.pairs,
+            keeps_menus=options.keep_boilerplate,
         )
         if reading.id_column == NO_ID:
             reading = replace(reading, id_column=None, remembered=replace(reading.remembered, id_column=None))

@@ -57,6 +57,7 @@ class ReadOptions:
     pretokenized: bool = False
     separator: str | None = None
     pairs: tuple[str, ...] = ()  # the row, item and perhaps count columns
+    keeps_menus: bool = False  # of web pages
     remembered: Recipe = Recipe()  # a model's; unlike the options above, it yields where it does not apply
 
     @property

@@ -22,7 +22,11 @@ def _conditions(ctx: click.Context, param: click.Parameter, values: tuple[str, .
 
 
 def _open_inputs(values: dict[str, Any]) -> None:
-    given = {field.name: values.pop(field.name) for field in fields(ReadOptions) if field.name != "remembered"}
+    given = {
+        field.name: values.pop(field.name)
+        for field in fields(ReadOptions)
+        if field.name not in ("remembered", "keeps_menus")
+    }
     paths, jobs, scheduler = values.pop("paths"), values.pop("jobs"), values.pop("scheduler", None)
     if given["separator"] is not None:
         if not (given["pretokenized"] and given["separator"]):

@@ -46,6 +46,6 @@ makes_terms = stacked(
         help="Words to merge, one group a line, the name first.",
     ),
     _option("--no-compounds", is_flag=True, help="Do not learn compounds such as 消費税."),
-    _option("--keep-boilerplate", is_flag=True, help="Keep lines that repeat across articles."),
+    _option("--keep-boilerplate", is_flag=True, help="Keep lines that repeat across articles, and web pages' menus."),
     gathering(_choose_terms),
 )

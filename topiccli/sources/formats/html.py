@@ -12,7 +12,7 @@ from topiccli.sources.formats.html_lines import Line, lines_of, parse
 
 LINKS_LEFT_OUT = (
     "Lines of web pages that are only lists of links were taken for menus and left out: {count}, first in {place}. "
-    "To keep them, save the pages as text."
+    "--keep-boilerplate keeps them."
 )
 
 _CLAUSE = re.compile("、|[ぁ-ゖ]$")  # of prose that has no full stop
@@ -28,11 +28,14 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
             for element in page.css(COLOPHON_SELECTOR):
                 element.decompose()
         lines = lines_of(page)
+    metadata = {"title": title} if title else {}
+    if options.keeps_menus:
+        return Article("\n".join(line.text for line in lines), metadata)
     # A page that is all menu, such as a list of headlines, was saved for that.
     lines = _without_navigation(lines) or lines
     kept, guessed = _without_link_lists(lines)
     text = "\n".join(line.text for line in kept or lines)
-    return Article(text, {"title": title} if title else {}, remarks=counted(LINKS_LEFT_OUT, guessed if kept else 0))
+    return Article(text, metadata, remarks=counted(LINKS_LEFT_OUT, guessed if kept else 0))
 
 
 def _without_navigation(lines: list[Line]) -> list[Line]:
