@@ -8,10 +8,10 @@ import numpy as np
 from measuring import row
 
 from topiccli.corpus.store import Corpus
-from topiccli.models.data import Weighting, cut_into_pieces
-from topiccli.models.kernels.compiling import use_threads
-from topiccli.models.loop.method import Problem
-from topiccli.models.loop.shards import Host
+from topiccli.engine.batches import Weighting, cut_into_pieces
+from topiccli.engine.kernels.compiling import use_threads
+from topiccli.engine.method import Problem
+from topiccli.engine.shards import Host
 from topiccli.models.methods.em import Em
 from topiccli.models.methods.lda_gibbs import GibbsLDA
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from topiccli.cli.main import topiccli
-from topiccli.cli.options.stacking import help_sections
+from topiccli.messages import speaking
 
 
 def table(rows):
@@ -19,23 +19,22 @@ def sections(command, context, shared):
             inner = command.get_command(context, name)
             yield from sections(inner, click.Context(inner, context, name), shared)
         return
-    text, _, example = click.formatting.wrap_text(command.help, 999, preserve_paragraphs=True).partition("Example:")
-    groups = help_sections(command, context)
+    groups = command.sections(context)
     own = groups.pop("Options")[:-1]  # the last is --help
     shared |= groups
     usage = " ".join([context.command_path, *command.collect_usage_pieces(context)])
-    lines = "\n".join(line.strip() for line in example.strip().splitlines())
-    text = "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
+    examples = "\n".join(command.examples)
     links = " and ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in groups)
     also = f"\nIt also takes the options for {links}.\n" if groups else ""
     name = context.command_path.partition(" ")[2]
-    yield f"## {name}\n\n`{usage}`\n\n{text}\n\n```\n{lines}\n```\n\n{table(own)}{also}"
+    yield f"## {name}\n\n`{usage}`\n\n{command.description}\n\n```\n{examples}\n```\n\n{table(own)}{also}"
 
 
 def reference():
-    context = click.Context(topiccli, info_name="topiccli")
     shared = {}
-    parts = [*sections(topiccli, context, shared), *(f"## {title}\n\n{table(rows)}" for title, rows in shared.items())]
+    with speaking("en", is_shell=True):
+        parts = list(sections(topiccli, click.Context(topiccli, info_name="topiccli"), shared))
+    parts += [f"## {title}\n\n{table(rows)}" for title, rows in shared.items()]
     return "\n".join(["# Commands\n\nWritten by `python docs/write_commands.py` from `--help`.\n", *parts])
 
 

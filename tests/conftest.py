@@ -8,6 +8,7 @@ from topiccli.runtime import progress
 os.environ.setdefault(
     "OMP_WAIT_POLICY", "passive"
 )  # tests run side by side, where spinning threads only get in the way
+os.environ["TOPICCLI_LOCALE"] = "en"
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +40,6 @@ def made(tmp_path_factory):
 @pytest.fixture
 def notes(monkeypatch):
     heard = []
-    monkeypatch.setattr(progress, "note", heard.append)
-    monkeypatch.setattr(progress, "warn", heard.append)
+    monkeypatch.setattr(progress, "note", lambda message: heard.append(str(message)))
+    monkeypatch.setattr(progress, "warn", lambda message: heard.append(str(message)))
     return heard

@@ -9,8 +9,8 @@ from scipy import stats
 
 from topiccli.analysis.choosing import Trial, recommend
 from topiccli.analysis.perplexity import STEPS, STRENGTHS, scored_half
+from topiccli.languages.stream import Stream
 from topiccli.sources.dates import period_of, read_date
-from topiccli.terms.stream import Stream
 
 
 def topic_of(model, term):
@@ -269,7 +269,7 @@ def test_periods():
 
 
 def test_similar_documents_agree_with_all_pairs(made, monkeypatch):
-    monkeypatch.setattr("topiccli.models.kernels.searching.MATCHES_AT_ONCE", 150)
+    monkeypatch.setattr("topiccli.engine.kernels.searching.MATCHES_AT_ONCE", 150)
     roots = np.sqrt(shares_matrix(run("assign", made("lda.npz"), ARTICLES)))
     arrays, corpus = np.load(made("lda.npz")), run("tokenize", made("corpus")).column("terms", str.split)
     counts = np.array([[terms.count(term) for term in arrays["vocabulary"].tolist()] for terms in corpus])

@@ -118,3 +118,10 @@ def test_menus_can_be_kept():
     write("a.html", '<ul><li><a href="/a">温泉</a><li><a href="/b">料金</a></ul><p>寝袋で眠った。</p>')
     assert run("tokenize", "a.html").column("terms") == ["寝袋 眠る"]
     assert run("tokenize", "a.html", "--keep-boilerplate").column("terms") == ["温泉 料金 寝袋 眠る"]
+
+
+def test_a_complaint_that_closes_some_tickets_is_no_signature():
+    for number in range(20):
+        own = f"{chr(ord('亜') + number)}の件で先週から何度も問い合わせていますが、まだ誰からも返事をもらえていません。"
+        write(f"in/{number}.txt", own + "\n返金希望" * (number < 6))
+    assert run("terms", "in", "--no-compounds").by("term", "count")["返金"] == "6"

@@ -15,7 +15,7 @@ import pytest
 from distributed import Client
 from running import ARTICLES, LINES, NEW, contents, plant, refusal, run, topic_count, wait_for
 
-from topiccli.models.loop.checkpoint import Checkpoint
+from topiccli.engine.checkpoint import Checkpoint
 from topiccli.runtime.cluster import Cluster
 
 DASK = [sys.executable, "-m", "dask"]

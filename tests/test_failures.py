@@ -27,7 +27,7 @@ from running import (
     write,
 )
 
-from topiccli.models.loop.checkpoint import Checkpoint
+from topiccli.engine.checkpoint import Checkpoint
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and resource limits")
 

@@ -9,12 +9,12 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from topiccli.analysis.quality import cosines
+from topiccli.engine.kernels.compiling import lane_copy, lane_zeros
+from topiccli.engine.kernels.counting import add_exactly, column_sums, count_pairs, histogram
+from topiccli.engine.kernels.mixture import expected_counts, temper
+from topiccli.engine.kernels.searching import Search
+from topiccli.engine.method import Problem
 from topiccli.models.folding import FoldIn
-from topiccli.models.kernels.compiling import lane_copy, lane_zeros
-from topiccli.models.kernels.counting import add_exactly, column_sums, count_pairs, histogram
-from topiccli.models.kernels.mixture import expected_counts, temper
-from topiccli.models.kernels.searching import Search
-from topiccli.models.loop.method import Problem
 from topiccli.models.methods import em, factorised, sweep
 from topiccli.models.methods.grid import schedule
 
@@ -182,7 +182,7 @@ def test_every_sweep_conserves_the_counts(topics, is_sparse):
 @pytest.mark.parametrize("top", [1, 7, None])
 @pytest.mark.parametrize("width", SIZES)
 def test_search_finds_the_largest_products_and_of_equals_the_earliest(width, top, monkeypatch):
-    monkeypatch.setattr("topiccli.models.kernels.searching.CACHED_VALUES", 100)
+    monkeypatch.setattr("topiccli.engine.kernels.searching.CACHED_VALUES", 100)
     random = np.random.default_rng(width)
     asked = random.integers(-3, 4, (30, width)).astype(np.float32)
     among = random.integers(-3, 4, (90, width)).astype(np.float32)

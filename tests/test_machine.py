@@ -103,8 +103,8 @@ def test_a_fit_and_its_processes_keep_to_the_memory_limit(within):
 
 
 KERNEL = """
-from topiccli.models.kernels.compiling import serial
-from topiccli.models.kernels.lanes import WIDTH
+from topiccli.engine.kernels.compiling import serial
+from topiccli.engine.kernels.lanes import WIDTH
 
 @serial
 def width():
@@ -144,9 +144,9 @@ def test_a_cache_that_cannot_be_saved_stops_nothing(cached, monkeypatch):
 
 def test_a_change_to_a_file_that_kernels_take_in_compiles_them_again():
     shutil.copytree(ROOT / "topiccli", "topiccli", ignore=shutil.ignore_patterns("__pycache__"))
-    write("topiccli/models/kernels/probe.py", KERNEL)
-    probe = [sys.executable, "-c", "from topiccli.models.kernels.probe import width; print(width())"]
+    write("topiccli/engine/kernels/probe.py", KERNEL)
+    probe = [sys.executable, "-c", "from topiccli.engine.kernels.probe import width; print(width())"]
     assert int(subprocess.check_output(probe)) == 16
-    with Path("topiccli/models/kernels/lanes.py").open("a") as lanes:
+    with Path("topiccli/engine/kernels/lanes.py").open("a") as lanes:
         lanes.write("WIDTH = 32\n")
     assert int(subprocess.check_output(probe)) == 32

@@ -99,3 +99,9 @@ def test_one_long_term_hardly_grows_the_model():
         fit_on(write("a.txt", f"{terms} {extra}"), "--pretokenized")
         sizes.append(Path("model.npz").stat().st_size)
     assert sizes[1] < 1.2 * sizes[0]
+
+
+def test_a_corpus_of_another_column_is_pointed_out():
+    fit_on(tickets(), "--text-column", "問い合わせ")
+    run("tokenize", "a.csv", "--text-column", "返答", "-o", "corpus")
+    assert "column 問い合わせ, but the corpus corpus was made of 返答" in assigned("corpus").notes

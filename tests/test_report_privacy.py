@@ -151,3 +151,9 @@ def test_a_basket_is_shown_without_its_customer():
     run("fit", "plsa", "in.csv", "--pairs", "customer,item", "-k", 2, "-o", "model.npz")
     data, _ = reported("model.npz", "in.csv")
     assert "品" in data["topics"][0]["documents"][0]["excerpt"] and "C0" not in everything(data)
+
+
+def test_one_person_picked_by_a_filter_is_not_quoted(made):
+    write("one.csv", "部署,回答\n役員室,トイレの掃除と受付と料金に不満です。\n" + "営業部,受付が遅いです。\n" * 9)
+    output = run("report", made("survey.npz"), "one.csv", "--where", "部署=役員室", "-q", "-o", "a.html")
+    assert "quotes nothing" in output.notes

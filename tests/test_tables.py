@@ -480,3 +480,8 @@ def test_a_table_in_a_text_file_is_pointed_out(notes):
 
 def test_a_named_text_file_with_tabs_and_a_header_is_a_table():
     assert texts(write("a.txt", SAVE["tsv"](numbered(ANSWERS)).decode().encode("utf-16"))) == ANSWERS
+
+
+def test_answers_that_start_past_the_sample(notes):
+    rows = [["満足度", "ご意見"], *([["やや不満", "満足"][n % 2], ""] for n in range(1100)), ["満足", ANSWERS[0]]]
+    assert texts(table(rows))[-1] == ANSWERS[0] and "'ご意見'" in notes[0]

@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import ARTICLES, refusal, run, write
 
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.tokenizer import tokenize
+from topiccli.languages.japanese.analyser import Analyser
+from topiccli.languages.normalize import normalize
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.sources.document import Document
-from topiccli.terms.analyser import Analyser
-from topiccli.terms.normalize import normalize
-from topiccli.terms.options import TermOptions
-from topiccli.terms.rules import TermRules
-from topiccli.terms.tokenizer import tokenize
 
 ANALYSER = Analyser(default_stopwords=True, phrases=["道の駅"])
 

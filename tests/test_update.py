@@ -106,6 +106,13 @@ def test_part_of_an_earlier_table_is_a_question(old):
     assert gained_by(batch, "--only-new") == 1 + 2 * len(old) - old.count("湖")
 
 
+def test_the_one_answer_of_a_quiet_night_may_recur():
+    fit_on(answers(*ANSWERS))
+    run("update", "model.npz", answers("満足", name="monday.csv"), "-o", "model.npz")
+    assert "already taken in" in refusal("update", "model.npz", "monday.csv", "-o", "next.npz")
+    assert gained_by(answers("満足", "温泉", name="tuesday.csv")) == 2
+
+
 def test_a_new_id_is_always_new():
     def tickets(numbers):
         return write("a.csv", "no,text\n" + "".join(f"{n},{[*ANSWERS, *['満足'] * 5][n % 10]}\n" for n in numbers))
@@ -137,10 +144,13 @@ def test_each_dated_line_counts_once():
     fit_on(purchases(*BOUGHT), *PAIRS)
     standing = [line.replace("/4/", "/5/") for line in BOUGHT]
     saved_again = [line.replace("2024/4/", "2024-04-0").replace("未", "済") for line in BOUGHT]
-    assert gained_by(purchases(*standing)) == gained_by(purchases(*standing, *saved_again)) == 6
+    assert gained_by(purchases(*standing[1:])) == 5
+    assert gained_by(purchases(*standing, *saved_again)) == 6
+    dated_anew = purchases(*standing, "c,tea,1,2024/5/3,未")  # or else every order is a standing one
+    assert asks(dated_anew) and gained_by(dated_anew, "--cumulative") == 1
     assert "already taken in" in refusal("update", "model.npz", purchases(*BOUGHT), "-o", "next.npz")
-    window = purchases(*BOUGHT[2:], *standing)
-    assert asks(window) and gained_by(window, "--cumulative") == 6
+    window = purchases(*BOUGHT[2:], *standing[1:])
+    assert asks(window) and gained_by(window, "--cumulative") == 5
 
 
 def test_repeated_lines_with_no_date_are_a_question():

@@ -14,7 +14,7 @@ import pytest
 from running import ARTICLES, LINES, NEW, PROGRAM, contents, finish, leftovers, plant, refusal, run, spawn, write
 
 from topiccli.corpus.store import Corpus
-from topiccli.models.loop.checkpoint import Checkpoint
+from topiccli.engine.checkpoint import Checkpoint
 from topiccli.models.model import Model
 from topiccli.runtime.locks import locked
 
@@ -278,7 +278,7 @@ def test_another_broken_pipe_is_no_success(made, monkeypatch):
         raise BrokenPipeError(32, "Broken pipe")
 
     monkeypatch.setattr(Model, "save", fail)
-    assert "Broken pipe" in refusal(*quick_fit(made), "-o", "m.npz")
+    assert "went away" in refusal(*quick_fit(made), "-o", "m.npz")
 
 
 # Taking turns

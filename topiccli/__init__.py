@@ -1,3 +1,66 @@
-"""Find the topics in Japanese text."""
+"""Find the topics in Japanese text. Each command of the program is a function here; docs/python.md shows them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from topiccli.api.applying import assign, explain, generate, recommend, shares, similar
+    from topiccli.api.fitting import choose_k, fit, label, update
+    from topiccli.api.preparing import terms, tokenize
+    from topiccli.api.reading import compare, evaluate, report, show_topics
+    from topiccli.api.results import Corpus, Model, load
+    from topiccli.errors import InputError, InputWarning
+    from topiccli.output.page import Page
+    from topiccli.output.table import Table
 
 __version__ = "1.0.0"
+__all__ = [
+    "Corpus",
+    "InputError",
+    "InputWarning",
+    "Model",
+    "Page",
+    "Table",
+    "assign",
+    "choose_k",
+    "compare",
+    "evaluate",
+    "explain",
+    "fit",
+    "generate",
+    "label",
+    "load",
+    "recommend",
+    "report",
+    "shares",
+    "show_topics",
+    "similar",
+    "terms",
+    "tokenize",
+    "update",
+]
+
+# Searched in turn on first use, so that importing topiccli loads nothing. The light ones come first.
+_MODULES = (
+    "errors",
+    "api.preparing",
+    "api.fitting",
+    "api.reading",
+    "api.applying",
+    "api.results",
+    "output.table",
+    "output.page",
+)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module in _MODULES if name in __all__ else ():
+            if found := getattr(import_module(f"topiccli.{module}"), name, None):
+                return found
+        raise AttributeError(f"module 'topiccli' has no attribute {name!r}")

@@ -14,10 +14,10 @@ from topiccli.analysis.quality import Coherence, likeness
 from topiccli.analysis.table import Bar, Table, View
 from topiccli.corpus.inputs import corpus_batches
 from topiccli.corpus.store import Corpus
+from topiccli.engine.training import Run
 from topiccli.errors import InputError
 from topiccli.models.fitting import fit_trial
 from topiccli.models.inference import read_known
-from topiccli.models.loop.training import Run
 from topiccli.models.model import Model
 from topiccli.models.options import FitOptions
 from topiccli.runtime.progress import counted, hushed, note, task

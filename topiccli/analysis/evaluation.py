@@ -10,6 +10,7 @@ from topiccli.analysis.perplexity import Completion
 from topiccli.analysis.quality import TOP_TERMS, Coherence, diversity, exclusivity, weaknesses
 from topiccli.analysis.table import Percent, Table, View, label_cell, label_column, topic_names
 from topiccli.corpus.identity import document_hashes
+from topiccli.corpus.terms.tally import Tally
 from topiccli.errors import InputError
 from topiccli.models.inference import NOTHING_KNOWN, Known, score
 from topiccli.models.model import Model
@@ -17,7 +18,6 @@ from topiccli.models.moments import mean_shares, no_moments
 from topiccli.runtime.processes import twice
 from topiccli.runtime.progress import counted, warn
 from topiccli.runtime.tsv import Cell
-from topiccli.terms.tally import Tally
 
 
 class Score(NamedTuple):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from topiccli.analysis.locating import marked_parts, visible_text
 from topiccli.analysis.table import Marked, Table, View, label_cell, label_column, topic_names
 from topiccli.corpus.inputs import Batch
-from topiccli.models.data import entry_rows
+from topiccli.engine.batches import entry_rows
 from topiccli.models.folding import FoldIn
 from topiccli.models.inference import Reader
 from topiccli.models.model import Model

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from topiccli.corpus.terms.boilerplate import without_boilerplate
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.languages.normalize import normalize
+from topiccli.languages.word import Word
 from topiccli.sources.document import Document
-from topiccli.terms.boilerplate import without_boilerplate
-from topiccli.terms.normalize import normalize
-from topiccli.terms.rules import TermRules
-from topiccli.terms.word import Word
 
 _REACH = 300  # characters; a word that is not literally there must not match far ahead
 _KANA = "".join(map(chr, range(ord("ぁ"), ord("ゖ"))))

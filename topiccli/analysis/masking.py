@@ -4,15 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.vocabulary import stopword_entries
+from topiccli.languages.japanese.analyser import Analyser
+from topiccli.languages.japanese.morphemes import Morpheme
+from topiccli.languages.japanese.names import person_names
+from topiccli.languages.japanese.phrases import morphemes_of
+from topiccli.languages.normalize import normalize
+from topiccli.languages.word import Word
 from topiccli.sources.document import Document
-from topiccli.terms.analyser import Analyser
-from topiccli.terms.morphemes import Morpheme
-from topiccli.terms.names import person_names
-from topiccli.terms.normalize import normalize
-from topiccli.terms.options import TermOptions
-from topiccli.terms.phrases import morphemes_of
-from topiccli.terms.word import Word
 
 MASK = "■■■"
 

@@ -10,16 +10,16 @@ from scipy import sparse
 from topiccli.analysis.ranking import settled_topics_of_terms, top_of
 from topiccli.analysis.table import Table
 from topiccli.corpus.inputs import Batch
+from topiccli.corpus.terms.tokenizer import tokenize
+from topiccli.engine.batches import Weighting
+from topiccli.engine.kernels.searching import Search
 from topiccli.errors import InputError
-from topiccli.models.data import Weighting
+from topiccli.languages.normalize import fold
 from topiccli.models.inference import Scored, read_known, score
-from topiccli.models.kernels.searching import Search
 from topiccli.models.model import Model
 from topiccli.runtime.progress import task
 from topiccli.runtime.tsv import Cell
 from topiccli.sources.document import Document
-from topiccli.terms.normalize import fold
-from topiccli.terms.tokenizer import tokenize
 
 SHORTLIST = 20  # documents that are near in topics, and are then compared by their terms too
 COLUMNS = ["id", "rank", "match", "score"]

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.engine.kernels.compiling import lane_copy, lane_zeros, threads
+from topiccli.engine.kernels.mixture import expected_counts
+from topiccli.languages.stream import Stream
 from topiccli.models.folding import FoldIn
-from topiccli.models.kernels.compiling import lane_copy, lane_zeros, threads
-from topiccli.models.kernels.mixture import expected_counts
 from topiccli.models.methods.plsa import UNSEEN
 from topiccli.models.model import Model
-from topiccli.terms.stream import Stream
 
 STRENGTHS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # of the prior on a document's shares, in tokens
 STEPS = 30

@@ -9,7 +9,7 @@ from topiccli.analysis.ranking import top_of
 from topiccli.models.model import Model
 
 if TYPE_CHECKING:
-    from topiccli.models.data import Counts
+    from topiccli.engine.batches import Counts
 
 TOP_TERMS = 10
 TINY = 0.1  # of an even share

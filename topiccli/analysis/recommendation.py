@@ -6,8 +6,8 @@ import numpy as np
 
 from topiccli.analysis.neighbours import ranked_rows
 from topiccli.analysis.table import Table, label_cell, label_column
+from topiccli.engine.kernels.searching import Search
 from topiccli.models.inference import Scored
-from topiccli.models.kernels.searching import Search
 from topiccli.models.model import Model
 from topiccli.runtime.tsv import Cell
 

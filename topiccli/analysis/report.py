@@ -20,12 +20,13 @@ from topiccli.analysis.quality import cosines, exclusivity, weaknesses
 from topiccli.analysis.ranking import leading_terms, term_scores, top_of, topics_of_terms
 from topiccli.analysis.typical import Example, TypicalFinder
 from topiccli.corpus.inputs import Inputs
+from topiccli.corpus.terms.rules import DICTIONARY
+from topiccli.messages import msg
 from topiccli.models.inference import read_known, score
 from topiccli.models.model import Model
 from topiccli.runtime.processes import twice
-from topiccli.runtime.progress import note
+from topiccli.runtime.progress import note, warn
 from topiccli.sources.columns import column_key
-from topiccli.terms.rules import DICTIONARY
 
 TERMS_SHOWN = 15
 SEARCHABLE_TERMS = 15_000
@@ -54,6 +55,9 @@ def report_data(
         tokens += int(scored.tokens.sum())
 
     typical = finder.result(jobs)
+    if inputs.reading.where and not (with_ids or everyone.is_large()):
+        warn(msg("The report quotes nothing, as {option.where} picks so few people. See {option.with_ids}."))
+        typical = [each._replace(documents=[], sentences=[]) for each in typical]
     own_terms = _own_terms(model)
     terms = np.union1d(np.concatenate(own_terms), top_of(model.term_probability()[None], SEARCHABLE_TERMS))
     quoting = _Quoting(model, with_ids)

@@ -1,42 +1,11 @@
 """Every command's result."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
-
 from topiccli.analysis.ranking import leading_terms
 from topiccli.models.model import Model
+from topiccli.output.table import Bar, Marked, Percent, Table, View
 from topiccli.runtime.tsv import Cell
 
-
-class Percent(float):
-    """A share, which a terminal shows as a percentage."""
-
-
-class Bar(float):
-    """A length from 0 to 1, which a terminal draws."""
-
-
-class Marked(NamedTuple):
-    """Text in parts, each with the topic whose colour it takes."""
-
-    parts: list[tuple[str, int | None]]
-
-
-class View(NamedTuple):
-    """A table for people, narrow enough for 80 columns."""
-
-    columns: Sequence[str]
-    rows: Iterable[Sequence[Any]]
-    title: str = ""
-
-
-@dataclass(frozen=True)
-class Table:
-    columns: Sequence[str]
-    rows: Iterable[Sequence[Cell]]  # may be read only once
-    views: Callable[[], Iterable[View]] | None = None  # shown on a terminal in its place
-    percents: Collection[str] = ("share", "share_before", "document_share")  # in a workbook
+__all__ = ["Bar", "Marked", "Percent", "Table", "View", "label_cell", "label_column", "topic_names"]
 
 
 def label_column(model: Model) -> list[str]:

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from topiccli.analysis.ranking import top_of
 from topiccli.corpus.inputs import Batch
+from topiccli.corpus.terms.boilerplate import without_boilerplate
+from topiccli.corpus.terms.tokenizer import tokenize
 from topiccli.errors import InputError
+from topiccli.languages.word import Word
 from topiccli.models.inference import NOTHING_KNOWN, Scored, read_known, score
 from topiccli.models.model import Model
 from topiccli.models.moments import mean_shares, no_moments
 from topiccli.sources.document import Document
 from topiccli.sources.splitting import sentences
-from topiccli.terms.boilerplate import without_boilerplate
-from topiccli.terms.tokenizer import tokenize
-from topiccli.terms.word import Word
 
 SEARCHED_DOCUMENTS = 10  # a topic's sentences come from this many of its top documents
 SEARCHED_CHARACTERS = 2_000  # of each

@@ -10,10 +10,10 @@ from topiccli.analysis.locating import locate, visible_text
 from topiccli.analysis.table import Marked, Table, View
 from topiccli.corpus.inputs import corpus_batches
 from topiccli.corpus.store import VOCABULARY_COLUMNS, Corpus
+from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.errors import InputError
 from topiccli.runtime.tsv import Cell
-from topiccli.terms.matching import Entries
 
 CONTEXT = 16  # characters on each side
 

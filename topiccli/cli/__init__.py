@@ -1,1 +1,1 @@
-"""One file a command: options in, a library call, a table out."""
+"""The command line: options in, one call to the API, a table out."""

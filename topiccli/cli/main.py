@@ -4,39 +4,61 @@ import atexit
 import gc
 import signal
 import sys
-from importlib import import_module
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
 import click
 
-from topiccli import __version__
+import topiccli as package
+from topiccli.api.commands import COMMANDS
+from topiccli.cli.commands import click_command
+from topiccli.cli.help import Entry, Helpful, command_entries
+from topiccli.cli.shell import in_shell
 from topiccli.errors import InputError
 from topiccli.machine import limit_thread_pools
-from topiccli.output.messages import say
+from topiccli.messages import LOCALES, Message, msg
+from topiccli.output.standard_error import say
 from topiccli.output.standard_streams import prepare_standard_streams
 from topiccli.runtime.processes import collect_rarely
 from topiccli.runtime.streams import discard_standard_output
 
 SECTIONS = {
-    "Prepare": ["tokenize", "terms"],
-    "Fit": ["fit", "choose-k", "update", "label"],
-    "Read": ["show-topics", "evaluate", "compare", "report"],
-    "Apply": ["assign", "explain", "shares", "similar", "recommend", "generate"],
+    msg("Prepare"): ["tokenize", "terms"],
+    msg("Fit"): ["fit", "choose-k", "update", "label"],
+    msg("Read"): ["show-topics", "evaluate", "compare", "report"],
+    msg("Apply"): ["assign", "explain", "shares", "similar", "recommend", "generate"],
 }
 
 
-class _Commands(click.Group):
-    """Each command is `command` in the module of its name, imported when it is wanted."""
+class _Program(Helpful, click.Group):
+    description = msg(
+        "Find the topics in Japanese text.\n\n"
+        "INPUT is a folder of articles, files, a table, a corpus from `tokenize`, or - for standard input. "
+        "Results are a table on a terminal and TSV in a pipe."
+    )
+    examples = ("topiccli fit lda articles/ -k 20 -o model.npz", "topiccli show-topics model.npz articles/")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in SECTIONS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command(cmd_name) if cmd_name in self.list_commands(ctx) else None
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        getattr(package, cmd_name.replace("-", "_"))  # imports the module that defines it
+        return click_command(COMMANDS[cmd_name])
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(11), _command(name).get_short_help_str(70)) for name in names])
+    def sections(self, ctx: click.Context) -> dict[str, list[Entry]]:
+        options = [
+            Entry(f"--locale [{'|'.join(LOCALES)}]", str(msg("The language of messages, reports and workbooks."))),
+            Entry("--version", str(msg("Show the version and exit."))),
+            Entry("-h, --help", str(msg("Show this message and exit."))),
+        ]
+        commands = {str(title): command_entries(self, ctx, names) for title, names in SECTIONS.items()}
+        return {str(msg("Options")): options} | commands
+
+    def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
+        with in_shell(sys.argv[1:] if args is None else args):
+            return super().main(args, *others, **settings)
 
     def invoke(self, ctx: click.Context) -> None:
         try:
@@ -44,38 +66,27 @@ class _Commands(click.Group):
         except BrokenPipeError:  # from `--help | head`, which is no failure
             discard_standard_output()
         except KeyboardInterrupt:
-            _fail("Interrupted.", 130)
+            say(msg("Interrupted."))
+            raise SystemExit(130) from None
         except InputError as error:
-            _fail(f"Error: {error}")
+            _fail(msg("{cause}", cause=error))
         except OSError as error:
-            _fail(f"Error: {error.filename or 'Cannot go on'}: {error.strerror or error}.")
+            place = error.filename or msg("Cannot go on")
+            _fail(msg("{place}: {cause}.", place=place, cause=error.strerror or error))
         except MemoryError:
-            _fail("Error: Out of memory. Lower -k or --shard-size, or raise --min-df.")
+            _fail(msg("Out of memory. Lower {option.topics} or {option.shard_size}, or raise {option.min_df}."))
 
 
-def _command(name: str) -> click.Command:
-    command: click.Command = import_module(f"topiccli.cli.{name.replace('-', '_')}").command
-    return command
+def _fail(cause: Message) -> NoReturn:
+    say(msg("Error: {cause}", cause=cause))
+    raise SystemExit(1)
 
 
-def _fail(message: str, status: int = 1) -> None:
-    say(message)
-    raise SystemExit(status)
-
-
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(__version__, prog_name="topiccli")
+@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option("--locale", type=click.Choice(LOCALES), expose_value=False)
+@click.version_option(package.__version__, prog_name="topiccli")
 def topiccli() -> None:
-    """Find the topics in Japanese text.
-
-    INPUT is a folder of articles, files, a table, a corpus from `tokenize`, or - for standard input.
-    Results are a table on a terminal and TSV in a pipe.
-
-    \b
-    Example:
-      topiccli fit lda articles/ -k 20 -o model.npz
-      topiccli show-topics model.npz articles/
-    """
+    pass
 
 
 def main() -> None:

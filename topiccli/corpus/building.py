@@ -10,19 +10,19 @@ import numpy as np
 from topiccli.corpus.identity import document_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.store import Corpus, Shard
+from topiccli.corpus.terms.boilerplate import BoilerplateLearner
+from topiccli.corpus.terms.compounds import Compounds, learn_compounds
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.rules import VERSION, TermRules
+from topiccli.corpus.terms.tokenizer import Tokenized, first_words, with_synonyms
 from topiccli.corpus.vocabulary import Vocabulary
 from topiccli.corpus.word_lists import warn_of_lists, warn_of_stopwords
 from topiccli.errors import InputError
+from topiccli.languages.stream import Stream, WordTable
 from topiccli.runtime.processes import Workers
 from topiccli.runtime.progress import counted, note, task, warn
 from topiccli.sources.document import Document
 from topiccli.sources.remarks import Remarks
-from topiccli.terms.boilerplate import BoilerplateLearner
-from topiccli.terms.compounds import Compounds, learn_compounds
-from topiccli.terms.options import TermOptions
-from topiccli.terms.rules import VERSION, TermRules
-from topiccli.terms.stream import Stream, WordTable
-from topiccli.terms.tokenizer import Tokenized, first_words, with_synonyms
 
 # A shard is about a fifth of a second of work, so that processes share it evenly.
 PROSE_CHARACTERS = 250_000

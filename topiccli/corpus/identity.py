@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.memo import Memo
 from topiccli.sources.document import Document
+from topiccli.sources.ledger import Ledger
 
 UNKNOWN_LINES = 0  # among the hashes of lines, it stands for those that were never recorded
 
@@ -34,12 +35,17 @@ def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
     return np.array(identities(documents), np.uint64).reshape(-1, len(Identity._fields))
 
 
+def line_hashes(ledger: Ledger) -> NDArray[np.uint64]:
+    """A row a line, and a column for each field of Line."""
+    return np.column_stack([np.array(ledger.bare, np.uint64), np.array(ledger.dated, np.uint64)])
+
+
 def from_format_1(
     hashes: NDArray[np.uint64], rules: Mapping[str, Any]
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
     """The hashes of documents and of lines. Format 1 had no parts, and kept no record of a table of pairs."""
-    lines = [UNKNOWN_LINES] if rules["options"]["pairs"] else []
-    return np.pad(hashes.reshape(-1, 2), ((0, 0), (0, 1))), np.array(lines, np.uint64)
+    lines = [UNKNOWN_LINES] * 2 if rules["options"]["pairs"] else []
+    return np.pad(hashes.reshape(-1, 2), ((0, 0), (0, 1))), np.array(lines, np.uint64).reshape(-1, 2)
 
 
 def _content(document: Document) -> str:

@@ -9,31 +9,34 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from topiccli.corpus.building import build_corpus, in_shards, with_more_stopwords
+from topiccli.corpus.identity import line_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.spool import Spool, Watcher
 from topiccli.corpus.store import Corpus, checked
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.tokenizer import Tokenized, tokenize_with_remarks
 from topiccli.corpus.word_lists import with_stopwords
 from topiccli.errors import InputError
+from topiccli.languages.stream import Stream
+from topiccli.languages.word import Word
+from topiccli.messages import listed, msg
 from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
 from topiccli.runtime.corpus_folder import is_corpus
 from topiccli.runtime.files import restore_folder, scratch_folder
 from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import note, task, warn
+from topiccli.sources.columns import column_key
 from topiccli.sources.document import NO_ID, Document, ReadOptions, Recipe
-from topiccli.sources.intake import Intake, Ledger
-from topiccli.sources.reading import read_documents
+from topiccli.sources.intake import Intake
+from topiccli.sources.ledger import Ledger
+from topiccli.sources.memory import InMemory
+from topiccli.sources.reading import read_documents, read_held
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
-from topiccli.terms.options import TermOptions
-from topiccli.terms.rules import TermRules
-from topiccli.terms.stream import Stream
-from topiccli.terms.tokenizer import Tokenized, tokenize_with_remarks
-from topiccli.terms.word import Word
 
 
 class Batch(NamedTuple):
@@ -49,6 +52,7 @@ class Inputs:
     local: Workers  # files are read on this machine
     cleanup: ExitStack  # closed when the command ends
     cluster: Cluster | None = None
+    held: InMemory | None = None  # in place of paths
     _waiting: Spool | None = None
 
     @property
@@ -68,7 +72,7 @@ class Inputs:
         ledger = Ledger()
         intake = Intake(ledger)
         corpus = build_corpus(self.documents(options, intake), TermRules(options), folder, self.workers)
-        return replace(corpus, recipe=intake.recipe, lines=np.array(ledger.taken, np.uint64))
+        return replace(corpus, recipe=intake.recipe, lines=line_hashes(ledger))
 
     def remember(self, recipe: Recipe) -> None:
         """Read INPUT as a model's own input was read, where the options do not say otherwise."""
@@ -77,6 +81,17 @@ class Inputs:
         for corpus in () if self.reading.split else self._corpora:
             if unit != "file" and corpus.recipe.split != unit:
                 warn(f"The model was fitted with --split {unit}, but the documents of {corpus.folder.name} stay whole.")
+        for corpus in self._corpora:
+            columns = [set(map(column_key, each.text_columns)) for each in (recipe, corpus.recipe)]
+            if all(columns) and columns[0] != columns[1]:
+                warn(
+                    msg(
+                        "The model was fitted on the column {wanted}, but the corpus {name} was made of {found}.",
+                        wanted=listed(recipe.text_columns),
+                        name=corpus.folder.name,
+                        found=listed(corpus.recipe.text_columns),
+                    )
+                )
 
     def term_options(self, chosen: Mapping[str, Any]) -> TermOptions:
         stored = self._corpora[0].rules.options if self._corpora else TermOptions()
@@ -93,6 +108,8 @@ class Inputs:
         )
         if reading.id_column == NO_ID:
             reading = replace(reading, id_column=None, remembered=replace(reading.remembered, id_column=None))
+        if self.held:
+            return read_held(self.held, reading, intake or Intake())
         if not self._corpora:
             return read_documents(self.paths, reading, self.local, intake)
         return self._mixed_documents(reading, intake or Intake())

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.store import Corpus
+from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.errors import InputError
 from topiccli.runtime.progress import counted, note
-from topiccli.terms.matching import Entries
 
 
 class Pruned(NamedTuple):

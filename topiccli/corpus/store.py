@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 
 from topiccli.corpus.identity import Identity, from_format_1
 from topiccli.corpus.metadata import Metadata
+from topiccli.corpus.terms.rules import TermRules
 from topiccli.corpus.vocabulary import Vocabulary
+from topiccli.languages.stream import Stream
+from topiccli.languages.word import Word
 from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.corpus_folder import MANIFEST, shard_path
 from topiccli.runtime.tsv import Cell, beside, tsv_line
 from topiccli.sources.document import Document, Recipe
-from topiccli.terms.rules import TermRules
-from topiccli.terms.stream import Stream
-from topiccli.terms.word import Word
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -94,7 +94,7 @@ class Corpus:
     hashes: NDArray[np.uint64]  # a row a document: see document_hashes
     metadata: Metadata
     recipe: Recipe = field(default_factory=Recipe)
-    lines: NDArray[np.uint64] = field(default_factory=lambda: np.zeros(0, np.uint64))  # of pairs: see Ledger
+    lines: NDArray[np.uint64] = field(default_factory=lambda: np.zeros((0, 2), np.uint64))  # see line_hashes
 
     @property
     def shards(self) -> list[Shard]:
@@ -171,7 +171,7 @@ class Corpus:
             hashes = arrays["hashes"]
             lines = arrays["lines"]
             require(sizes.min() >= 0 and hashes.shape == (sizes[:, 0].sum(), len(Identity._fields)), "bad shard sizes")
-            require(hashes.dtype == lines.dtype == np.uint64 and lines.ndim == 1, "bad hashes")
+            require(hashes.dtype == lines.dtype == np.uint64 and lines.shape[1:] == (2,), "bad hashes")
             recipe = Recipe.load(manifest["reading"])
             rules = TermRules.load(manifest["term_rules"], arrays)
             vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.terms.matching import Entries
-from topiccli.terms.options import TermOptions
-from topiccli.terms.stopwords import Stopwords
-from topiccli.terms.word import SYNONYM, Word
+from topiccli.corpus.terms.matching import Entries
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.stopwords import Stopwords
+from topiccli.languages.word import SYNONYM, Word
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from topiccli.corpus.terms.matching import Entries
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.stopping import hashed_stopwords, without_stopped_entries
+from topiccli.corpus.terms.stopwords import Stopwords
+from topiccli.languages.word import Word
 from topiccli.runtime.progress import warn
 from topiccli.sources.columns import listed
-from topiccli.terms.matching import Entries
-from topiccli.terms.options import TermOptions
-from topiccli.terms.stopping import hashed_stopwords, without_stopped_entries
-from topiccli.terms.stopwords import Stopwords
-from topiccli.terms.word import Word
 
 
 def with_stopwords(options: TermOptions, entries: Iterable[str]) -> TermOptions:

@@ -13,20 +13,20 @@ from numpy.typing import NDArray
 from topiccli import __version__
 from topiccli.corpus.pruning import prune
 from topiccli.corpus.store import Corpus
+from topiccli.corpus.terms.tally import Tally
+from topiccli.engine.batches import Piece, cut_into_pieces, weighting_of
+from topiccli.engine.kernels.compiling import padded_width
+from topiccli.engine.method import Method, Problem
+from topiccli.engine.training import Run, train
 from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
-from topiccli.models.data import Piece, cut_into_pieces, weighting_of
 from topiccli.models.folding import measure_shares
-from topiccli.models.kernels.compiling import padded_width
-from topiccli.models.loop.method import Method, Problem
-from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
 from topiccli.models.options import METHODS, FitOptions
 from topiccli.models.seeds import seed_counts, seed_entries, without_stopped_seeds
 from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.progress import counted, note, task, warn
-from topiccli.terms.tally import Tally
 
 
 def fit(corpus: Corpus, options: FitOptions, run: Run) -> Model:

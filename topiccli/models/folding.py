@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.data import Counts, Piece
-from topiccli.models.kernels.compiling import Floats, even_cuts, lane_copy, lane_zeros, threads
-from topiccli.models.kernels.mixture import fold_in
-from topiccli.models.loop.shards import as_lanes
+from topiccli.engine.batches import Counts, Piece
+from topiccli.engine.kernels.compiling import Floats, even_cuts, lane_copy, lane_zeros, threads
+from topiccli.engine.kernels.mixture import fold_in
+from topiccli.engine.shards import as_lanes
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, moments_of, no_moments
 from topiccli.runtime.processes import Workers

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from topiccli.corpus.inputs import Batch, Inputs
 from topiccli.corpus.vocabulary import stopword_entries
-from topiccli.models.data import Counts, weighting_of
+from topiccli.engine.batches import Counts, weighting_of
+from topiccli.engine.kernels.compiling import Floats
+from topiccli.languages.stream import Stream
+from topiccli.languages.word import Word
 from topiccli.models.folding import FoldIn, document_shares
-from topiccli.models.kernels.compiling import Floats
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, moments_of
 from topiccli.runtime.processes import Workers, twice
 from topiccli.runtime.progress import counted, note, warn
 from topiccli.sources.document import Document
-from topiccli.terms.stream import Stream
-from topiccli.terms.word import Word
 
 UNKNOWN, STOPPED = -1, -2
 NOTHING_KNOWN = "The model knows no token of these documents, so they have no shares. Check INPUT and --text-column."

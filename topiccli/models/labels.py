@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import replace
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.models.model import Model
 from topiccli.sources.columns import column_key
 from topiccli.sources.likeness import filled
@@ -16,8 +18,17 @@ _NUMBER_COLUMNS = ("topic", "トピック")
 _NAME_COLUMNS = ("label", "name", "ラベル", "名前")
 
 
-def with_labels(model: Model, path: str) -> Model:
-    """Rows hold a topic's number and its name. Topics that are not listed keep theirs."""
+def with_labels(model: Model, names: Mapping[int, str]) -> Model:
+    """Topics that are not listed keep their names."""
+    if wrong := [number for number in names if number > model.topics]:
+        raise InputError(
+            msg("There is no topic {number}: they are 1 to {topics}.", number=wrong[0], topics=model.topics)
+        )
+    return replace(model, labels=[names.get(number, old) for number, old in enumerate(model.labels, 1)])
+
+
+def read_labels(path: str, model: Model) -> dict[int, str]:
+    """Rows hold a topic's number and its name."""
     rows, number_column, name_column = _body(read_rows(path))
     names: dict[int, str] = {}
     for row in rows:
@@ -38,7 +49,7 @@ def with_labels(model: Model, path: str) -> Model:
         raise InputError(f"{path} has numbers in place of names. Put the names in a column headed label.")
     if not names or not any([*names.values(), *model.labels]):
         raise InputError(f"{path} names no topic. Write a number, a tab and a name on each line.")
-    return replace(model, labels=[names.get(number, old) for number, old in enumerate(model.labels, 1)])
+    return names
 
 
 def _body(rows: list[list[str]]) -> tuple[list[list[str]], int, int | None]:

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.identity import Identity, from_format_1
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.tally import Tally
 from topiccli.errors import InputError
 from topiccli.limits import TOPICS
 from topiccli.models.moments import Moments, mean_shares
@@ -26,8 +28,6 @@ from topiccli.runtime.arrays import (
 )
 from topiccli.runtime.files import whole_file
 from topiccli.sources.document import Recipe
-from topiccli.terms.rules import TermRules
-from topiccli.terms.tally import Tally
 
 FORMAT_VERSION = 2
 
@@ -44,7 +44,7 @@ class History:
     """What a model has seen, as hashes."""
 
     documents: NDArray[np.uint64]  # see document_hashes
-    lines: NDArray[np.uint64]  # of tables of pairs: see Ledger
+    lines: NDArray[np.uint64]  # see line_hashes
     waiting: Tally  # terms that are too rare so far
 
 
@@ -159,7 +159,7 @@ def _from_arrays(arrays: Arrays) -> Model:
         recipe=Recipe.load(settings["reading"]),
         rules=TermRules.load(settings["terms"], arrays),
         keys=dict(zip(arrays["keys"].tobytes().decode().split("\0"), arrays["key_terms"].tolist(), strict=True)),
-        history=History(seen, numbers("seen_lines", np.uint64).ravel(), Tally.load(arrays["waiting_terms"])),
+        history=History(seen, numbers("seen_lines", np.uint64).reshape(-1, 2), Tally.load(arrays["waiting_terms"])),
     )
 
 

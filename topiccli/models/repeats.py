@@ -6,23 +6,16 @@ renamed, so a text is old too if it belongs to an earlier table or batch of file
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from enum import Enum
 from itertools import pairwise
 from typing import NamedTuple
 
 from topiccli.corpus.identity import UNKNOWN_LINES, Identity, identities
 from topiccli.errors import InputError, NoDocuments
+from topiccli.messages import msg
 from topiccli.models.model import History
 from topiccli.runtime.progress import warn
 from topiccli.sources.document import Document
-from topiccli.sources.intake import Ledger
-
-
-class Holds(Enum):
-    """What the user says that INPUT holds."""
-
-    OLD_AND_NEW = "cumulative"
-    ONLY_NEW = "only-new"
+from topiccli.sources.ledger import Holds
 
 
 class Candidate(NamedTuple):
@@ -39,6 +32,7 @@ def old_documents(history: History, shards: Iterable[list[Document]], holds: Hol
         for document, identity in zip(shard, identities(shard), strict=True)
     ]
     earlier = list(map(Identity._make, history.documents.tolist()))
+    uses = Counter(identity.text for identity in earlier)
     is_old, unmatched = _match_ids(candidates, earlier)
     # These have no id to go by. A new id from a column is new, if the model has such ids to compare it with.
     doubtful = [at for at, each in enumerate(candidates) if not is_old[at] and not (each.has_own_id and had_ids)]
@@ -48,45 +42,26 @@ def old_documents(history: History, shards: Iterable[list[Document]], holds: Hol
             texts = Counter(identity.text for identity in unmatched)
         else:
             places = [at for at in doubtful if not candidates[at].has_own_id]
-            texts = _parts_held(unmatched, Counter(candidates[at].identity.text for at in places))
+            texts = _parts_held(unmatched, [candidates[at].identity for at in places], uses)
         for at in places:
             is_old[at] = _take(texts, candidates[at].identity.text)
     if holds is None:
-        _check_the_rest([candidates[at].identity.text for at in doubtful if not is_old[at]], earlier)
+        _check_the_rest([candidates[at].identity.text for at in doubtful if not is_old[at]], earlier, uses)
     _report(candidates, earlier, is_old)
     return is_old
 
 
-def open_ledger(history: History, holds: Holds | None) -> Ledger:
-    if holds is Holds.OLD_AND_NEW and UNKNOWN_LINES in history.lines:
+def check_lines_recorded(history: History, shards: Iterable[list[Document]], holds: Holds | None) -> None:
+    """A model of pairs from format 1 knows its rows, but not their lines."""
+    if holds is Holds.ONLY_NEW or UNKNOWN_LINES not in history.lines:
+        return
+    rows = {Identity._make(hashes).id for hashes in history.documents.tolist()}
+    if any(identity.id in rows for shard in shards for identity in identities(shard)):
         raise InputError(
-            "This model has no record of the lines that it was fitted on, so it cannot leave them out. "
-            "Give only the new lines with --only-new, or fit again on the whole table."
-        )
-    return Ledger(Counter() if holds is Holds.ONLY_NEW else Counter(history.lines.tolist()))
-
-
-def check_ledger(ledger: Ledger, history: History, rows: set[int], holds: Holds | None) -> None:
-    """A repeated line may be a standing order. It is surely old only in a dated table that repeats every line."""
-    if holds is None:
-        if UNKNOWN_LINES in history.lines and not rows.isdisjoint(history.documents[:, 1].tolist()):
-            raise InputError(
+            msg(
                 "This model has no record of the lines that it was fitted on, so it cannot tell old ones from new. "
-                "Give only the new lines, with --only-new."
+                "Give only the new lines, with {option.only_new}, or fit again on the whole table."
             )
-        is_whole_history = ledger.repeats == len(history.lines)
-        if ledger.repeats and ledger.taken and not (is_whole_history and ledger.is_dated):
-            raise InputError(
-                f"Lines of INPUT that are the same as lines that the model has taken in: {ledger.repeats:,}. "
-                "They may be old lines or repeated orders. "
-                "Give --cumulative if INPUT holds old lines beside the new, or --only-new if they are all new."
-            )
-    if ledger.repeats:
-        warn(f"Lines left out because the model has already taken them in: {ledger.repeats:,}.")
-    if ledger.repeats and not ledger.taken:
-        raise NoDocuments(
-            "The model has already taken in these lines, and would count them twice. "
-            "Give new ones, or --only-new if these are repeated orders."
         )
 
 
@@ -98,16 +73,25 @@ def _match_ids(candidates: list[Candidate], earlier: list[Identity]) -> tuple[li
     return is_old, [identity for identity in earlier if (identity.id, identity.text) not in matched]
 
 
-def _parts_held(earlier: list[Identity], available: Counter[int]) -> Counter[int]:
+def _parts_held(earlier: list[Identity], given: list[Identity], uses: Counter[int]) -> Counter[int]:
     """The texts of each earlier table, or batch of files, that is there whole."""
-    parts: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    available = Counter(identity.text for identity in given)
+    parts: defaultdict[int, list[Identity]] = defaultdict(list)
     for identity in earlier:
-        parts[identity.part][identity.text] += 1
-    held: Counter[int] = Counter()
-    for texts in parts.values():
-        if all(available[text] - held[text] >= times for text, times in texts.items()):
-            held.update(texts)
-    return held
+        parts[identity.part].append(identity)
+    texts: Counter[int] = Counter()
+    held: list[Identity] = []
+    for part in parts.values():
+        needed = Counter(identity.text for identity in part)
+        if all(available[text] - texts[text] >= times for text, times in needed.items()):
+            texts.update(needed)
+            held += part
+    # Any table may hold the one stock answer of a quiet night. That is no copy of the night.
+    places = {(identity.id, identity.text) for identity in given}
+    unmoved = sum((identity.id, identity.text) in places for identity in held)
+    unique = sum(uses[identity.text] == 1 for identity in held)
+    is_copy = len(held) == uses.total() or unique > 1 or unmoved >= min(2, len(given))
+    return texts if is_copy else Counter()
 
 
 def _take(texts: Counter[int], text: int) -> bool:
@@ -117,9 +101,8 @@ def _take(texts: Counter[int], text: int) -> bool:
     return True
 
 
-def _check_the_rest(texts: list[int], earlier: list[Identity]) -> None:
+def _check_the_rest(texts: list[int], earlier: list[Identity], uses: Counter[int]) -> None:
     """A short answer may recur by chance. Texts that were seen just once do not recur in order, or most of them."""
-    uses = Counter(identity.text for identity in earlier)
     single = [identity for identity in earlier if uses[identity.text] == 1]
     neighbours = {(first.text, second.text) for first, second in pairwise(single)}
     is_in_order = any(pair in neighbours or pair[::-1] in neighbours for pair in pairwise(texts))
@@ -135,7 +118,7 @@ def _check_the_rest(texts: list[int], earlier: list[Identity]) -> None:
             "Give --cumulative if it holds old documents beside the new, or --only-new if they are all new."
         )
     if repeats:
-        warn(f"Documents taken as new, though their text is known: {repeats:,}. --cumulative leaves them out.")
+        warn(f"Documents taken as new, though an earlier one had the same text: {repeats:,}.")
 
 
 def _report(candidates: list[Candidate], earlier: list[Identity], is_old: list[bool]) -> None:

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.store import Corpus
+from topiccli.corpus.terms.matching import Entries
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.stopping import is_stopped
 from topiccli.corpus.word_lists import warn_of_stopped, warn_of_unmatched
+from topiccli.engine.kernels.compiling import Floats, lane_zeros
 from topiccli.errors import InputError
-from topiccli.models.kernels.compiling import Floats, lane_zeros
 from topiccli.models.options import FitOptions
-from topiccli.terms.matching import Entries
-from topiccli.terms.options import TermOptions
-from topiccli.terms.stopping import is_stopped
 
 # A topic's seeds together weigh this share of an average topic, and each at least half of its own count.
 # Much more would crowd the topic's other terms out.

@@ -8,24 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.building import build_corpus
-from topiccli.corpus.identity import Identity
+from topiccli.corpus.identity import Identity, line_hashes
 from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.store import Corpus
-from topiccli.errors import InputError, NoDocuments
-from topiccli.models.data import cut_into_pieces, weighting_of
+from topiccli.corpus.terms.tally import Tally
+from topiccli.engine.batches import cut_into_pieces, weighting_of
+from topiccli.engine.kernels.compiling import lane_copy
+from topiccli.engine.method import Problem
+from topiccli.engine.training import Run, train
+from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.models.fitting import check_size, identity, method_of, shares_of, smoothed, term_tally
 from topiccli.models.folding import measure_shares
-from topiccli.models.kernels.compiling import lane_copy
-from topiccli.models.loop.method import Problem
-from topiccli.models.loop.training import Run, train
 from topiccli.models.model import History, Model
-from topiccli.models.repeats import Holds, check_ledger, old_documents, open_ledger
+from topiccli.models.repeats import check_lines_recorded, old_documents
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.hashing import stable_hash
-from topiccli.runtime.progress import counted, note
+from topiccli.runtime.progress import counted, note, warn
 from topiccli.sources.document import Document
 from topiccli.sources.intake import Intake
-from topiccli.terms.tally import Tally
+from topiccli.sources.ledger import Holds, Ledger
 
 
 def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = None) -> Model:
@@ -67,23 +69,19 @@ def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = Non
 
 def _new_documents(model: Model, inputs: Inputs, holds: Holds | None) -> Corpus:
     rules = inputs.suited(model.rules)
-    intake = Intake(open_ledger(model.history, holds))
-    assert intake.ledger
-    try:
-        shards = inputs.spooled(rules.options, intake)
-    except NoDocuments:
-        check_ledger(intake.ledger, model.history, set(), holds)
-        raise
+    ledger = Ledger(model.history.lines.tolist(), holds)
+    shards = inputs.spooled(rules.options, Intake(ledger))
     documents: Iterator[Document] = chain.from_iterable(shards)
     if rules.options.pairs:
-        rows = {stable_hash(document.id) for shard in shards for document in shard}
-        check_ledger(intake.ledger, model.history, rows, holds)
+        check_lines_recorded(model.history, shards, holds)
     else:
+        if inputs.reading.split and model.recipe.split and inputs.reading.split != model.recipe.split:
+            warn(msg("INPUT is split in another way than the model's documents, so old ones cannot be known again."))
         is_old = old_documents(model.history, shards, holds, had_ids=bool(model.recipe.id_column))
         documents = (document for document, old in zip(documents, is_old, strict=True) if not old)
     scratch = inputs.cleanup.enter_context(scratch_folder())
     corpus = build_corpus(documents, rules, scratch, inputs.workers, learn_boilerplate=False)
-    return replace(corpus, lines=np.array(intake.ledger.taken, np.uint64))
+    return replace(corpus, lines=line_hashes(ledger))
 
 
 def _extended(history: History, corpus: Corpus, waiting: Tally) -> History:

@@ -9,13 +9,32 @@ import hashlib
 import html
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib import resources, util
 from pathlib import Path
 from string import Template
 from typing import Any
 
+from topiccli.options import StrPath, path_of
+from topiccli.output import claims
 from topiccli.runtime.files import whole_file
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    """A page that opens offline. A notebook shows it in a frame."""
+
+    html: str
+
+    def write(self, path: StrPath) -> None:
+        place = path_of(path)
+        with claims.claimed([claims.Output(place, claims.Kind.PAGE)], inputs=[]):
+            write_page(self.html, place)
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts allow-downloads" style="width: 100%; height: 720px; border: 0"'
+        return f'<iframe {frame} srcdoc="{html.escape(self.html)}"></iframe>'
 
 
 def report_page(data: Mapping[str, Any]) -> str:

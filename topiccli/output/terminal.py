@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from topiccli.analysis.table import Bar, Marked, Percent, Table, View
-from topiccli.output.messages import printable, screen_cleared
+from topiccli.output.standard_error import printable, screen_cleared
+from topiccli.output.table import Bar, Marked, Percent, Table, View
 
 PAGE = 200  # rows laid out at once, so that a long table streams
 BAR_WIDTH = 14

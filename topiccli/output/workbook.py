@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from topiccli.analysis.table import Table
 from topiccli.errors import InputError
+from topiccli.output.table import Table
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.tsv import cell_text, rounded
 

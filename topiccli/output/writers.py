@@ -10,9 +10,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from topiccli.analysis.table import Table
+from topiccli.output.table import Table
 from topiccli.runtime.files import whole_file
-from topiccli.runtime.streams import is_standard_output, write_standard_output
+from topiccli.runtime.streams import write_standard_output
 from topiccli.runtime.tsv import Cell, cell_text, rounded, tsv_line
 
 BLOCK_ROWS = 256  # one write each
@@ -32,12 +32,6 @@ def write_table(table: Table, path: Path | None) -> None:
         show(table)
     else:
         write_standard_output(_tsv_blocks(table))
-
-
-def write_summary(table: Table, *outputs: Path | None) -> None:
-    """To standard output, unless one of the command's outputs went there."""
-    if not any(is_standard_output(output) for output in outputs if output):
-        write_table(table, None)
 
 
 def _write_tsv(table: Table, file: IO[bytes]) -> None:

@@ -8,9 +8,10 @@ import shutil
 import stat
 import sys
 import tempfile
+import weakref
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -41,6 +42,16 @@ def scratch_folder(beside: Path | None = None) -> Iterator[Path]:
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+class KeptFolder:
+    """A scratch folder that lasts as long as this object."""
+
+    def __init__(self) -> None:
+        stack = ExitStack()
+        self.path = stack.enter_context(scratch_folder()) / "corpus"
+        weakref.finalize(self, stack.close)
+        self.path.mkdir()
 
 
 @contextmanager

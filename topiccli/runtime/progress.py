@@ -1,57 +1,58 @@
-"""How library code tells the user things without printing. The command line installs a listener."""
+"""How library code tells the user things without printing. Each call of the API installs a listener."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+from topiccli.messages import Message
 
 Advance = Callable[[float, float | None], None]  # work done so far, and the total if it is known
 
 
 class Listener:
-    """Hears nothing; the command line's subclass draws on standard error."""
+    """Hears nothing."""
 
-    def note(self, message: str) -> None:
+    def note(self, message: Message | str) -> None:
         pass
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: Message | str) -> None:
         pass
 
     @contextmanager
-    def task(self, label: str) -> Iterator[Advance]:
+    def task(self, label: Message | str) -> Iterator[Advance]:
         yield lambda done, total: None
 
 
-_listener = Listener()
-
-
-def listen(listener: Listener) -> None:
-    global _listener
-    _listener = listener
-
-
-def note(message: str) -> None:
-    """A line of the summary. Notes made in worker processes are not heard."""
-    _listener.note(message)
-
-
-def warn(message: str) -> None:
-    """Something that the results lack, which even a quiet run says."""
-    _listener.warn(message)
-
-
-def task(label: str) -> AbstractContextManager[Advance]:
-    """A progress bar for as long as the block runs."""
-    return _listener.task(label)
+_listener = ContextVar("listener", default=Listener())  # noqa: B039 (it has no state)
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
-    """For work that is a small part of something larger."""
-    listener = _listener
-    listen(Listener())
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
     try:
         yield
     finally:
-        listen(listener)
+        _listener.reset(token)
+
+
+def note(message: Message | str) -> None:
+    """A line of the summary. Notes made in worker processes are not heard."""
+    _listener.get().note(message)
+
+
+def warn(message: Message | str) -> None:
+    """A guess or an omission that can change a result, which even a quiet run says."""
+    _listener.get().warn(message)
+
+
+def task(label: Message | str) -> AbstractContextManager[Advance]:
+    """A progress bar for as long as the block runs."""
+    return _listener.get().task(label)
+
+
+def hushed() -> AbstractContextManager[None]:
+    """For work that is a small part of something larger."""
+    return listening(Listener())
 
 
 def counted(number: float, noun: str) -> str:

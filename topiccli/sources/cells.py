@@ -68,7 +68,8 @@ class CellReader:
                 self._claim(given_id, table, number)
                 yield Document(given_id, text, shared | own, is_cell=True)
             else:
-                yield Document(f"{place}:{number}", text, shared | own, is_cell=True, numbered_in=place)
+                name = f"{place}:{number}" if place else str(number)
+                yield Document(name, text, shared | own, is_cell=True, numbered_in=place or table.name)
 
     def _roles(self, table: Table) -> Roles:
         options = self._options
@@ -110,9 +111,10 @@ class CellReader:
         has_rivals = any(
             text.is_varied or text.is_prose for other, text in enumerate(texts) if other not in (column, identity)
         )
-        tell = progress.warn if has_rivals else progress.note
+        is_sure = len(table.columns) == 1 or (texts[column].is_varied and not has_rivals)
+        tell = progress.note if is_sure else progress.warn
         tell(f"Reading the text in column {name!r} of {table.name}; --text-column picks another.")
-        if not texts[column].is_varied and not texts[column].is_prose:
+        if texts[column].cells and not texts[column].is_varied and not texts[column].is_prose:
             tell(f"If {name!r} holds items, such as products, use --pairs.")
         return column
 

@@ -14,10 +14,11 @@ from topiccli.runtime.memo import Memo
 from topiccli.sources.columns import column_key, find_column
 from topiccli.sources.dates import day_of
 from topiccli.sources.document import Document, ReadOptions
-from topiccli.sources.intake import Ledger
+from topiccli.sources.ledger import Ledger
 from topiccli.sources.selection import Condition, conditions, no_match, plain_value, select
 from topiccli.sources.table import Row, Table
 
+ROUNDING = 1e-9  # what is left of fractions that cancel
 MIXED_SHARE = 0.05  # a column describes the rows if it varies within no more of them than this
 _NUMBER = re.compile(
     r"(?P<minus>[-−▲△(])?\+?[¥$€£\\]?"
@@ -43,7 +44,9 @@ class Pairs:
         roles = [find_column(table.columns, name, table.name) for name in self.options.pairs]
         row_column, item_column, *count_column = roles
         others = [(column, name, self.mixed[name]) for column, name in enumerate(table.columns) if column not in roles]
-        is_new = _new_line_test(table, roles, self.ledger)
+        hasher = _LineHasher(table, roles)
+        if self.ledger and hasher.date_column is None:
+            self.ledger.has_dates = False
         for number, cells, _ in self._selected(table):
             row, item = cells[row_column].strip(), cells[item_column].strip()
             if not row or not item:
@@ -58,14 +61,14 @@ class Pairs:
             if count <= 0:
                 self.left_out["a count of zero or less"] += 1
                 continue
-            if is_new and not is_new(cells):
-                continue
             if row not in self.rows:
                 self.rows[row] = {}, {name: cells[column] for column, name, _ in others}
             counts, first = self.rows[row]
             if "\n" in item:
                 item = " ".join(item.split())
             counts[item] = counts.get(item, 0.0) + count
+            if self.ledger:
+                self.ledger.add(*hasher(cells), row, item, count)
             for column, name, mixed in others:
                 if row not in mixed and cells[column] != first.setdefault(name, cells[column]):
                     mixed.add(row)
@@ -75,13 +78,23 @@ class Pairs:
         if self.left_out:
             reasons = (f"{progress.counted(count, 'line')} with {reason}" for reason, count in self.left_out.items())
             progress.warn(f"Left out {', and '.join(reasons)}.")
+        for row, item, amount in self.ledger.remove_old() if self.ledger else ():
+            self._take_back(row, item, amount)
         if not self.rows:
-            if self.line_conditions and not self.left_out and not (self.ledger and self.ledger.repeats):
+            if self.line_conditions and not self.left_out:
                 raise no_match(self.options)
             return
         applied = {condition.key for condition in self.line_conditions or []}
         where = tuple((column, value) for column, value in self.options.where if column_key(column) not in applied)
         yield from select(self._rows(), replace(self.options, where=where))
+
+    def _take_back(self, row: str, item: str, amount: float) -> None:
+        counts, _ = self.rows[row]
+        counts[item] -= amount
+        if counts[item] < ROUNDING * amount:
+            del counts[item]
+        if not counts:
+            del self.rows[row]
 
     def _rows(self) -> Iterator[Document]:
         most = MIXED_SHARE * sum(len(counts) > 1 for counts, _ in self.rows.values())
@@ -101,19 +114,21 @@ class Pairs:
         return (row for row in table.rows() if all(test.accepts(row.cells[column]) for column, test in tests))
 
 
-def _new_line_test(table: Table, roles: list[int], ledger: Ledger | None) -> Callable[[list[str]], bool] | None:
-    """A line is its row, its item, its count and its dates, however each is spelled. Other cells may be edited."""
-    if ledger is None:
-        return None
-    dates = [column for column in range(len(table.columns)) if column not in roles and _holds_dates(table, column)]
-    ledger.is_dated &= bool(dates)
-    spellings: list[Callable[[str], object]] = [plain_value, plain_value, _number]
-    spellings[len(roles) :] = [day_of] * len(dates)
-    hashes = [
-        (column, Memo(partial(_cell_hash, role, spelling)))
-        for role, (column, spelling) in enumerate(zip([*roles, *dates], spellings, strict=True))
-    ]
-    return lambda cells: ledger.admits(sum([of[cells[column]] for column, of in hashes]) % 2**64)
+class _LineHasher:
+    """A line is its row, its item, its count and its date, however each is spelled. Other cells may be edited."""
+
+    def __init__(self, table: Table, roles: list[int]) -> None:
+        spellings: list[Callable[[str], object]] = [plain_value, plain_value, _number]
+        self._parts = [(column, Memo(partial(_cell_hash, role, spellings[role]))) for role, column in enumerate(roles)]
+        others = (column for column in range(len(table.columns)) if column not in roles)
+        self.date_column = next((column for column in others if _holds_dates(table, column)), None)
+        self._days = Memo(partial(_cell_hash, len(spellings), day_of))
+
+    def __call__(self, cells: list[str]) -> tuple[int, int]:
+        """The two hashes of a Line."""
+        bare = sum([hashes[cells[column]] for column, hashes in self._parts])
+        day = 0 if self.date_column is None else self._days[cells[self.date_column]]
+        return bare % 2**64, (bare + day) % 2**64
 
 
 def _cell_hash(role: int, spelling: Callable[[str], object], cell: str) -> int:
@@ -121,8 +136,8 @@ def _cell_hash(role: int, spelling: Callable[[str], object], cell: str) -> int:
 
 
 def _holds_dates(table: Table, column: int) -> bool:
-    values = {row.cells[column].strip() for row in table.sample} - {""}
-    return bool(values) and all(map(day_of, values))
+    """In every row: a date of shipping is filled in later."""
+    return all(map(day_of, {row.cells[column] for row in table.sample}))
 
 
 @lru_cache(maxsize=4096)

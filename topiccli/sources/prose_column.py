@@ -6,7 +6,7 @@ from typing import NamedTuple
 from topiccli.errors import InputError
 from topiccli.sources.columns import PROSE_NAMES, column_key, listed
 from topiccli.sources.forms import Kind, form_of, has_words, is_prose
-from topiccli.sources.table import Table
+from topiccli.sources.table import SAMPLE_ROWS, Table
 
 LEAD = 2.5  # how many times as much text the chosen one must hold as any rival; below that the user chooses
 LONG_CELL = 8  # characters; a column of shorter phrases holds names or labels
@@ -62,6 +62,11 @@ def prose_column(table: Table, texts: list[Text], identity: int | None) -> int:
     rivals = [column for column in worded if column in sentences or texts[column].is_long]
     if sentences:
         rivals = [column for column in rivals if texts[column].is_varied or texts[column].is_prose]
+    if not sentences and len(table.sample) == SAMPLE_ROWS:
+        # The answers may start further down, in a column that is empty so far.
+        unseen = [column for column, name in enumerate(table.columns) if _asks(name) and not _has_cells(table, column)]
+        if unseen and not any(texts[column].is_varied for column in rivals):
+            rivals = unseen
     if not rivals:
         rivals = [column for column in worded if texts[column].is_varied or len(worded) > 1]
     if rivals and _stands_out(rivals, texts, bool(sentences)):
@@ -77,6 +82,14 @@ def prose_column(table: Table, texts: list[Text], identity: int | None) -> int:
         f"It is not plain which column of {table.name} holds the text. "
         f"Name it with --text-column, from: {listed(choices)}."
     )
+
+
+def _asks(name: str) -> bool:
+    return form_of(name).kind in (Kind.HEADING, Kind.QUESTION)
+
+
+def _has_cells(table: Table, column: int) -> bool:
+    return any(row.cells[column].strip() for row in table.sample)
 
 
 def _stands_out(rivals: list[int], texts: list[Text], has_sentences: bool) -> bool:

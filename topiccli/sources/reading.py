@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import IO, TypeVar
 
 from topiccli.errors import InputError, NoDocuments
+from topiccli.messages import msg
 from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers
 from topiccli.sources.articles import read_article
@@ -15,14 +16,16 @@ from topiccli.sources.columns import listed
 from topiccli.sources.document import NO_HEADER, Document, ReadOptions, Recipe
 from topiccli.sources.files import Finder, Source
 from topiccli.sources.formats import PROSE, plain
-from topiccli.sources.intake import Intake, Ledger
+from topiccli.sources.intake import Intake
+from topiccli.sources.ledger import Ledger
+from topiccli.sources.memory import InMemory, Texts
 from topiccli.sources.own_output import OWN_OUTPUTS, is_own_page, is_own_table
 from topiccli.sources.pairs import Pairs
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
 from topiccli.sources.table import Table
-from topiccli.sources.tables import EXTENSIONS, is_table, read_tables
+from topiccli.sources.tables import EXTENSIONS, filled_down, is_table, read_tables
 
 BATCH_BYTES = 2**20  # of plain text; a larger file is streamed instead
 SLOW_FORMAT_BYTES = 2**14  # a file in another format takes at least as long as this much plain text
@@ -45,7 +48,7 @@ def read_documents(
         for document in reader.pairs(intake.ledger) if options.pairs else select(reader.documents(workers), options):
             count += 1
             yield document
-    intake.recipe = reader.recipe()
+    intake.recipe = _recipe(options, reader.cells.guessed)
     reader.remarks.say()
     passed_over, skipped = _passed_over(finder), _skipped(finder)
     if not count:
@@ -57,6 +60,49 @@ def read_documents(
         progress.note(line)
     for line in skipped:
         progress.warn(line)
+
+
+def read_held(held: InMemory, options: ReadOptions, intake: Intake) -> Iterator[Document]:
+    """The documents of texts or a data frame, read as those of a file are."""
+    remarks = Remarks()
+    cells = CellReader(options, names_files=False, remarks=remarks)
+    if isinstance(held, Texts):
+        if options.pairs:
+            raise InputError(msg("{option.pairs} needs a table or a data frame, not a list of texts."))
+        unit = options.split if options.remembered.split == "line" else options.unit
+        documents = select(split_documents(held.documents(options), unit), options)
+    elif options.pairs:
+        pairs = Pairs(options, intake.ledger)
+        pairs.add(filled_down(held.table(), options.fill_down))
+        documents = pairs.documents()
+    else:
+        table = filled_down(held.table(), options.fill_down)
+        documents = select(split_documents(cells.documents(table, Source("")), _unit_of(table, options)), options)
+    is_empty = True
+    for document in documents:
+        is_empty = False
+        yield document
+    intake.recipe = _recipe(options, cells.guessed)
+    remarks.say()
+    if is_empty:
+        raise NoDocuments(msg("There is no row or text to use."))
+
+
+def _recipe(options: ReadOptions, guessed: list[str]) -> Recipe:
+    return Recipe(
+        text_columns=options.text_columns or tuple(guessed[:1]),
+        id_column=options.id_column,
+        split=options.split,
+        header_lines=options.header_lines,
+        sheet=options.sheet,
+        has_header=options.header_row != NO_HEADER,
+    )
+
+
+def _unit_of(table: Table, options: ReadOptions) -> str | None:
+    """A table's rows stand in for the lines of a model's text files, and a table of terms is split already."""
+    was_list = options.remembered.split == "line" and not options.remembered.text_columns
+    return options.split if was_list or is_table_of_terms(table, options) else options.unit
 
 
 class _Reader:
@@ -106,26 +152,9 @@ class _Reader:
                 self.finder.fail(error)
         return pairs.documents()
 
-    def recipe(self) -> Recipe:
-        options = self.options
-        return Recipe(
-            text_columns=options.text_columns or tuple(self.cells.guessed[:1]),
-            id_column=options.id_column,
-            split=options.split,
-            header_lines=options.header_lines,
-            sheet=options.sheet,
-            has_header=options.header_row != NO_HEADER,
-        )
-
     def _rows(self, file: IO[bytes], source: Source) -> Iterator[Document]:
         for table in self._tables(file, source):
-            yield from split_documents(self.cells.documents(table, source), self._unit_of(table))
-
-    def _unit_of(self, table: Table) -> str | None:
-        """A table's rows stand in for the lines of a model's text files, and a table of terms is split already."""
-        options = self.options
-        was_list = options.remembered.split == "line" and not options.remembered.text_columns
-        return options.split if was_list or is_table_of_terms(table, options) else options.unit
+            yield from split_documents(self.cells.documents(table, source), _unit_of(table, self.options))
 
     def _tables(self, file: IO[bytes], source: Source) -> list[Table]:
         tables = read_tables(file, source, self.options, self.remarks)

@@ -57,7 +57,7 @@ def read_tables(file: IO[bytes], source: Source, options: ReadOptions, remarks: 
     else:
         grid = DELIMITED[extension](file, source.name, options)
         tables = [find_table(grid, source.name, options, remarks)]
-    return [_filled_down(table, options.fill_down) for table in tables]
+    return [filled_down(table, options.fill_down) for table in tables]
 
 
 def read_rows(path: str) -> list[list[str]]:
@@ -108,7 +108,7 @@ def _first_line(file: IO[bytes], source: Source, options: ReadOptions) -> str:
     return line
 
 
-def _filled_down(table: Table, names: Sequence[str]) -> Table:
+def filled_down(table: Table, names: Sequence[str]) -> Table:
     if not names or not table.sample:
         return table
     above = {find_column(table.columns, name, table.name): "" for name in names}

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, polygamma
 
-from topiccli.models.kernels.counting import Histogram
+from topiccli.engine.kernels.counting import Histogram
 
 Vector = NDArray[np.float64]
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiccli.models.kernels.compiling import Floats, lane_copy, lane_empty
-from topiccli.models.kernels.counting import column_sums
-from topiccli.models.kernels.mixture import temper
-from topiccli.models.loop.method import Fitted, LogRow, Method
-from topiccli.models.loop.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_empty
+from topiccli.engine.kernels.counting import column_sums
+from topiccli.engine.kernels.mixture import temper
+from topiccli.engine.method import Fitted, LogRow, Method
+from topiccli.engine.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.model import Priors

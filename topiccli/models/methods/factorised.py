@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.data import Counts
-from topiccli.models.kernels.compiling import Floats, lane_empty, lane_zeros
-from topiccli.models.kernels.mixture import FLOOR, expected_counts
-from topiccli.models.loop.method import Problem
-from topiccli.models.loop.shards import STATE, Shards, WordSums
+from topiccli.engine.batches import Counts
+from topiccli.engine.kernels.compiling import Floats, lane_empty, lane_zeros
+from topiccli.engine.kernels.mixture import FLOOR, expected_counts
+from topiccli.engine.method import Problem
+from topiccli.engine.shards import STATE, Shards, WordSums
 from topiccli.runtime.arrays import Arrays
 
 LEAN = 0.3  # the weight of the documents that a topic starts from

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from topiccli.models.kernels.compiling import even_cuts
+from topiccli.engine.kernels.compiling import even_cuts
 from topiccli.runtime.arrays import Arrays
 
 MAX_GROUPS = 64

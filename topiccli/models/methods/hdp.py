@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import gammaln
 
-from topiccli.models.kernels.compiling import Floats, lane_copy
-from topiccli.models.kernels.counting import Histogram
-from topiccli.models.loop.method import Fitted
-from topiccli.models.loop.shards import CACHE, STATE, Shards, WordSums
+from topiccli.engine.kernels.compiling import Floats, lane_copy
+from topiccli.engine.kernels.counting import Histogram
+from topiccli.engine.method import Fitted
+from topiccli.engine.shards import CACHE, STATE, Shards, WordSums
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
 from topiccli.models.methods.sweep import document_topic

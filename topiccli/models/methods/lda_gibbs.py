@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros
-from topiccli.models.kernels.counting import Histogram, histogram
-from topiccli.models.loop.method import Fitted, LogRow, Method
-from topiccli.models.loop.shards import Prepare, Shards, as_lanes
+from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_zeros
+from topiccli.engine.kernels.counting import Histogram, histogram
+from topiccli.engine.method import Fitted, LogRow, Method
+from topiccli.engine.shards import Prepare, Shards, as_lanes
 from topiccli.models.methods import sweep
 from topiccli.models.methods.dirichlet import Vector, learn_alpha, learn_eta, log_evidence
 from topiccli.models.methods.warm_start import cooled_topics

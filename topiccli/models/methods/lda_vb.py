@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from topiccli.models.kernels.compiling import Floats, lane_copy
-from topiccli.models.loop.method import Fitted, LogRow, Method
-from topiccli.models.loop.shards import STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.engine.kernels.compiling import Floats, lane_copy
+from topiccli.engine.method import Fitted, LogRow, Method
+from topiccli.engine.shards import STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector, from_mean_logs
 from topiccli.models.methods.em import Em

@@ -8,9 +8,9 @@ from scipy import linalg
 from scipy.sparse.linalg import aslinearoperator, eigsh
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from topiccli.engine.batches import Counts
+from topiccli.engine.method import Fitted
 from topiccli.errors import InputError
-from topiccli.models.data import Counts
-from topiccli.models.loop.method import Fitted
 from topiccli.models.model import Priors
 from topiccli.runtime.progress import task
 

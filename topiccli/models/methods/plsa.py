@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from topiccli.models.data import Counts, split_tokens, with_values
-from topiccli.models.kernels.compiling import Floats, lane_copy, lane_empty
-from topiccli.models.kernels.counting import column_sums
-from topiccli.models.kernels.mixture import expected_counts
-from topiccli.models.loop.method import LogRow, stamped
-from topiccli.models.loop.shards import STATE, Shards, WordSums
+from topiccli.engine.batches import Counts, split_tokens, with_values
+from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_empty
+from topiccli.engine.kernels.counting import column_sums
+from topiccli.engine.kernels.mixture import expected_counts
+from topiccli.engine.method import LogRow, stamped
+from topiccli.engine.shards import STATE, Shards, WordSums
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em

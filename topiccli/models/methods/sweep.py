@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topiccli.models.data import Counts
-from topiccli.models.kernels import gibbs
-from topiccli.models.kernels.compiling import Floats, lane_copy, lane_zeros, thread_count
-from topiccli.models.kernels.counting import Histogram, count_pairs, histogram
-from topiccli.models.loop.method import Problem
-from topiccli.models.loop.shards import CACHE, STATE, WordSums, as_lanes
+from topiccli.engine.batches import Counts
+from topiccli.engine.kernels import gibbs
+from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_zeros, thread_count
+from topiccli.engine.kernels.counting import Histogram, count_pairs, histogram
+from topiccli.engine.method import Problem
+from topiccli.engine.shards import CACHE, STATE, WordSums, as_lanes
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.grid import lay_out, schedule
 from topiccli.runtime.arrays import Arrays

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.models.kernels.compiling import Floats, lane_copy
-from topiccli.models.loop.method import Problem
-from topiccli.models.loop.shards import STATE, Prepare, Shards, WordSums
+from topiccli.engine.kernels.compiling import Floats, lane_copy
+from topiccli.engine.method import Problem
+from topiccli.engine.shards import STATE, Prepare, Shards, WordSums
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
 from topiccli.runtime.arrays import Arrays

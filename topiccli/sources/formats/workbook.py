@@ -35,10 +35,10 @@ class Workbook:
                 ) from None
             for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
                 if values.count("") < len(values):
-                    yield Row(number, [_shown(value) for value in values])
+                    yield Row(number, [shown(value) for value in values])
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
     """A cell as a person sees it."""
     match value:
         case str():

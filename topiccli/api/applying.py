@@ -1,0 +1,180 @@
+"""Commands that apply a model to documents."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Unpack
+
+from topiccli.api.arguments import (
+    COLUMNS,
+    AllowEmpty,
+    CommonOptions,
+    Input,
+    InputOptions,
+    ModelArgument,
+    OptionalInput,
+    Period,
+    Scheduler,
+    TableOutput,
+    limit,
+    top,
+)
+from topiccli.api.commands import command
+from topiccli.api.frontend import delivered
+from topiccli.errors import NoDocuments, UsageError
+from topiccli.messages import msg
+from topiccli.models.family import Seed
+from topiccli.options import Flag, Number, Option, Repeated, Text, Whole
+
+if TYPE_CHECKING:
+    from topiccli.output.table import Table
+
+
+@command(
+    "assign model.npz survey.csv --with-text -o answers.xlsx",
+    "assign model.npz today/ --allow-empty -q | tail -n +2 | cut -f 1-3 | sort -k 3,3gr",
+)
+def assign(
+    model: ModelArgument,
+    input: Input,
+    *,
+    with_text: Annotated[bool, Option(Flag(), msg("Add each document's text as the last column."))] = False,
+    allow_empty: AllowEmpty = False,
+    output: TableOutput = None,
+    scheduler: Scheduler = None,
+    **options: Unpack[InputOptions],
+) -> "Table":
+    """Give each document's topic shares.
+
+    The columns are id, topic, share, tokens, a share for each topic, the topic's label if any, and the metadata.
+    """
+    from topiccli.analysis.assignment import assignment_table
+    from topiccli.api.opening import open_inputs
+    from topiccli.api.results import Model
+    from topiccli.models.inference import score_inputs
+
+    model = Model.of(model)
+    inputs = open_inputs(input, options, model, scheduler)
+    try:
+        metadata = inputs.metadata(model.rules).values
+    except NoDocuments:
+        if not allow_empty:
+            raise
+        return delivered(assignment_table(model, [], [], with_text), output)
+    return delivered(assignment_table(model, score_inputs(model, inputs), metadata, with_text), output)
+
+
+@command("explain model.npz articles/01.txt")
+def explain(
+    model: ModelArgument, input: Input, *, output: TableOutput = None, **options: Unpack[InputOptions]
+) -> "Table":
+    """Give the topic of each word in its document."""
+    from topiccli.analysis.explanation import explanation_table
+    from topiccli.api.opening import open_inputs
+    from topiccli.api.results import Model
+
+    model = Model.of(model)
+    inputs = open_inputs(input, options, model)
+    return delivered(explanation_table(model, inputs.batches(model.rules), inputs.local.jobs), output)
+
+
+@command(
+    "shares model.npz survey.csv --by 回答日 --period quarter",
+    "shares model.npz survey.csv --by 回答日 --by 地域 --period month --wide -o shares.xlsx",
+)
+def shares(
+    model: ModelArgument,
+    input: Input,
+    *,
+    by: Annotated[Sequence[str], Option(COLUMNS, msg("The metadata column to group by. Repeat it to cross."))],
+    wide: Annotated[
+        bool, Option(Flag(), msg("A row a group and a column a topic, to chart in a spreadsheet."))
+    ] = False,
+    period: Period = None,
+    output: TableOutput = None,
+    **options: Unpack[InputOptions],
+) -> "Table":
+    """Give mean topic shares by group or over time, with 95% intervals."""
+    from topiccli.analysis.shares import grouping_by, share_table
+    from topiccli.api.opening import open_inputs
+    from topiccli.api.results import Model
+    from topiccli.models.inference import score_inputs
+
+    model = Model.of(model)
+    inputs = open_inputs(input, options, model)
+    grouping = grouping_by(by, period, inputs.metadata(model.rules))
+    return delivered(share_table(model, score_inputs(model, inputs), grouping, wide), output)
+
+
+@command("similar model.npz articles/ --id 01.txt", "similar model.npz --term 寝袋")
+def similar(
+    model: ModelArgument,
+    input: OptionalInput = None,
+    *,
+    id: Annotated[
+        Sequence[str], Option(Repeated(Text("ID")), msg("A document of INPUT. Repeatable."), msg("every one"))
+    ] = (),
+    text: Annotated[Sequence[str], Option(Repeated(Text()), msg("A piece of text. Repeatable."))] = (),
+    term: Annotated[
+        Sequence[str], Option(Repeated(Text("TERM")), msg("Find terms near this one; needs no INPUT. Repeatable."))
+    ] = (),
+    top: Annotated[int | Literal["all"], top(msg("Matches for each."))] = 10,
+    output: TableOutput = None,
+    **options: Unpack[InputOptions],
+) -> "Table":
+    """Find the nearest documents, customers or terms."""
+    if bool(term) == (input is not None) or (term and (id or text)):
+        raise UsageError(msg("Give either INPUT, for documents, or {option.term} alone, for terms."))
+    from topiccli.analysis.neighbours import document_table, term_table
+    from topiccli.api.opening import open_inputs
+    from topiccli.api.results import Model
+    from topiccli.models.inference import score_inputs
+
+    model = Model.of(model)
+    if input is None:
+        return delivered(term_table(model, term, limit(top)), output)
+    inputs = open_inputs(input, options, model)
+    return delivered(
+        document_table(model, score_inputs(model, inputs), id, text, limit(top), inputs.local.jobs), output
+    )
+
+
+@command("fit lda purchases.csv --pairs customer,item -k 20 -o model.npz", "recommend model.npz purchases.csv --top 5")
+def recommend(
+    model: ModelArgument,
+    input: Input,
+    *,
+    top: Annotated[int | Literal["all"], top(msg("Items for each row."))] = 10,
+    output: TableOutput = None,
+    **options: Unpack[InputOptions],
+) -> "Table":
+    """List the items that each row is likely to add.
+
+    The score is the chance that the item is the row's next, and the topic is the one that adds most to it. Fit the
+    model on pairs, with stopwords for items such as postage that should never be offered.
+    """
+    from topiccli.analysis.recommendation import recommendation_table
+    from topiccli.api.opening import open_inputs
+    from topiccli.api.results import Model
+    from topiccli.models.inference import score_inputs
+
+    model = Model.of(model)
+    inputs = open_inputs(input, options, model)
+    return delivered(recommendation_table(model, score_inputs(model, inputs), limit(top), inputs.local.jobs), output)
+
+
+@command("generate model.npz -n 5000 -o drawn.tsv", "fit lda drawn.tsv --pretokenized -k 20 -o again.npz")
+def generate(
+    model: ModelArgument,
+    *,
+    documents: Annotated[int, Option(Whole(), msg("How many."), short="-n")] = 1000,
+    length: Annotated[
+        float | None, Option(Number(1, 1_000_000, "TOKENS"), msg("Their mean length."), msg("as in training"))
+    ] = None,
+    seed: Seed = 0,
+    output: TableOutput = None,
+    **options: Unpack[CommonOptions],
+) -> "Table":
+    """Draw documents from a model, as input that `fit` reads."""
+    from topiccli.analysis.generation import generated_table
+    from topiccli.api.results import Model
+
+    return delivered(generated_table(Model.of(model), documents, length, seed), output)

@@ -1,0 +1,237 @@
+"""Commands that make or change a model."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
+
+from topiccli.api.arguments import (
+    AllowEmpty,
+    CommonOptions,
+    CorpusOptions,
+    Input,
+    InputOptions,
+    ModelArgument,
+    ModelOutput,
+    Scheduler,
+    TableOutput,
+    Written,
+)
+from topiccli.api.commands import Kinds, command
+from topiccli.api.frontend import delivered, summarise
+from topiccli.api.parameters import Parameter, parameters_of
+from topiccli.errors import NoDocuments, UsageError
+from topiccli.limits import TOPICS
+from topiccli.messages import msg
+from topiccli.options import Commas, File, Flag, Number, Option, Share, StrPath, Whole, WordGroups, path_of
+from topiccli.output import claims
+from topiccli.runtime.progress import note
+
+if TYPE_CHECKING:
+    from topiccli.api.results import Model
+    from topiccli.models.family import Family
+    from topiccli.models.options import FitOptions
+    from topiccli.output.table import Table
+
+_NOT_COMPARED = ("topics", "restarts", "shard_size", "seed_words")
+
+
+class RunOptions(TypedDict, total=False):
+    """How an iterative fit runs. None of them changes the model."""
+
+    log: Annotated[
+        StrPath | None,
+        Option(Written("FILE", claims.Kind.TABLE), msg("A table of each iteration's likelihood, priors and seconds.")),
+    ]
+    resume: Annotated[bool, Option(Flag(), msg("Go on from the checkpoint of an interrupted fit."))]
+    checkpoint_every: Annotated[
+        float | None,
+        Option(Number(0, placeholder="SECONDS"), msg("How often to save."), msg("30, or longer if saving is slow")),
+    ]
+    scheduler: Scheduler
+
+
+class _Names(File):
+    """A file, or in Python a mapping from topics' numbers, or a list in their order."""
+
+    placeholder = "NAMES.tsv"
+
+    def checked(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            value = dict(enumerate(value, 1))
+        if isinstance(value, Mapping):
+            return {Whole().checked(number): str(name or "") for number, name in value.items()}
+        return path_of(value)
+
+
+def _fit_parameters(family: "Family") -> Iterator[Parameter]:
+    yield from parameters_of(family.options)
+    if family.is_iterative:
+        yield from parameters_of(RunOptions)
+    yield from parameters_of(CorpusOptions)
+
+
+def _trial_parameters(family: "Family") -> Iterator[Parameter]:
+    yield from (each for each in parameters_of(family.options) if each.name not in _NOT_COMPARED)
+    yield from parameters_of(CorpusOptions)
+
+
+@command(
+    "fit lda articles/ -k 20 -o model.npz",
+    kinds=Kinds(lambda family: True, _fit_parameters, lambda family: f"{family.example} -o model.npz"),
+)
+def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) -> "Model":
+    """Fit a topic model, and show its topics.
+
+    If in doubt, use lda. docs/models.md says when to choose the others.
+    """
+    from topiccli.analysis.topics import topic_table
+    from topiccli.api.opening import chosen_terms, open_inputs
+    from topiccli.api.results import saved
+    from topiccli.output.table import Table
+    from topiccli.output.writers import write_table
+
+    place = Path(output) if output else None
+    if options.get("resume") and place is None:
+        raise UsageError(msg("{option.resume} needs {option.output}, beside which the checkpoint is kept."))
+    fit_options = _fit_options(kind, options)
+    inputs = open_inputs(input, options, scheduler=options.get("scheduler"))
+    corpus = inputs.corpus(chosen_terms(options), beside=place)
+    inputs.local.close()  # the fit needs their memory more
+
+    from topiccli.engine.training import Run
+    from topiccli.models import fitting
+
+    log = options.get("log")
+    run = Run(
+        inputs.local.jobs,
+        place,
+        inputs.cluster,
+        options.get("resume", False),
+        options.get("checkpoint_every"),
+        is_logged=bool(log),
+    )
+    model = saved(fitting.fit(corpus, fit_options, run), place)
+    if log:
+        columns = list({name: None for row in run.log for name in row})
+        write_table(Table(columns, ([row.get(name) for name in columns] for row in run.log)), log)
+    if run.checkpoint:
+        run.checkpoint.remove()
+    summarise(topic_table(model), place, log)
+    return model
+
+
+@command(
+    "choose-k lda articles/ -k 5,10,20,40",
+    kinds=Kinds(
+        lambda family: family.compares_k, _trial_parameters, lambda family: "articles/ -k 5,10,20 --chart k.html"
+    ),
+)
+def choose_k(
+    kind: str,
+    input: Input,
+    *,
+    topics: Annotated[
+        Sequence[int], Option(Commas(Whole(1, TOPICS), "K,K,..."), msg("The numbers of topics to try."), short="-k")
+    ],
+    seeds: Annotated[int, Option(Whole(), msg("Fits of each K; stability needs two."))] = 2,
+    chart: Annotated[
+        StrPath | None, Option(Written("FILE.html", claims.Kind.PAGE), msg("Also draw the scores as a page."))
+    ] = None,
+    output: TableOutput = None,
+    **options: Any,
+) -> "Table":
+    """Try several numbers of topics, and recommend one."""
+    from topiccli.analysis.choosing import choice_table, choose
+    from topiccli.api.opening import chosen_terms, open_inputs
+    from topiccli.output.page import choose_k_page, write_page
+
+    inputs = open_inputs(input, options)
+    corpus = inputs.corpus(chosen_terms(options))
+    choice = choose(corpus, _fit_options(kind, options | {"topics": 1}), list(set(topics)), seeds, inputs.local.jobs)
+    note(choice.reason)
+    if chart:
+        rows = [trial._asdict() | {"recommended": trial.topics == choice.topics} for trial in choice.trials]
+        write_page(choose_k_page(rows, choice.reason), Path(chart))
+    return delivered(choice_table(choice), output)
+
+
+@command("update model.npz todays-articles/ --decay 0.99 -o model.npz")
+def update(
+    model: ModelArgument,
+    input: Input,
+    *,
+    decay: Annotated[
+        float, Option(Share(), msg("The weight that old evidence keeps; 0.9 lets a tenth of it fade."))
+    ] = 1.0,
+    cumulative: Annotated[
+        bool, Option(Flag(), msg("INPUT holds old rows beside the new: leave out all that are known."))
+    ] = False,
+    only_new: Annotated[
+        bool, Option(Flag(), msg("INPUT holds only new rows, even where they look like old ones."))
+    ] = False,
+    allow_empty: AllowEmpty = False,
+    output: ModelOutput = None,
+    **options: Unpack[InputOptions],
+) -> "Model":
+    """Take in new documents, without the old ones.
+
+    A document is left out if the model has taken in the same text under the same id, or in an earlier batch that
+    INPUT holds whole. Where old and new cannot be told apart, it stops and asks which they are.
+    """
+    from topiccli.analysis.movement import movement_table
+    from topiccli.api.opening import open_inputs
+    from topiccli.api.results import Model, saved
+    from topiccli.models import updating
+    from topiccli.sources.ledger import Holds
+
+    if cumulative and only_new:
+        raise UsageError(msg("Give {option.cumulative} or {option.only_new}, not both."))
+    holds = Holds.OLD_AND_NEW if cumulative else Holds.ONLY_NEW if only_new else None
+    before = Model.of(model)
+    try:
+        after = saved(updating.update(before, open_inputs(input, options, before), decay, holds), output)
+    except NoDocuments:
+        if not allow_empty:
+            raise
+        after = saved(before, output)
+    summarise(movement_table(before, after), output)
+    return after
+
+
+@command("show-topics model.npz --wide -o names.xlsx", "label model.npz names.xlsx -o model.npz")
+def label(
+    model: ModelArgument,
+    names: Annotated[StrPath | Mapping[int, str] | Sequence[str], Option(_Names(), msg("The topics' names."))],
+    *,
+    output: ModelOutput = None,
+    **options: Unpack[CommonOptions],
+) -> "Model":
+    """Name the topics; the names then appear in every output.
+
+    Each row of NAMES has a topic's number and its name. It may be TSV, CSV or a workbook, such as the one that
+    `show-topics --wide` writes, with its label column filled in.
+    """
+    from topiccli.analysis.topics import topic_table
+    from topiccli.api.results import Model, saved
+    from topiccli.models.labels import read_labels, with_labels
+
+    before = Model.of(model)
+    after = saved(with_labels(before, names if isinstance(names, Mapping) else read_labels(str(names), before)), output)
+    summarise(topic_table(after), output)
+    return after
+
+
+def _fit_options(kind: str, options: Mapping[str, Any]) -> "FitOptions":
+    from topiccli.api.opening import word_groups
+    from topiccli.models.families import family_named
+    from topiccli.models.options import FitOptions
+
+    family = family_named(kind)
+    values: dict[str, Any] = {}
+    for parameter in parameters_of(family.options):
+        if parameter.name in options:
+            value = options[parameter.name]
+            values[parameter.name] = word_groups(value) if isinstance(parameter.option.kind, WordGroups) else value
+    flat = asdict(family.options(**values)) | {"hdp": {"method": "gibbs"}, "nmf": {"beta": 1.0}}.get(kind, {})  # type: ignore[operator]
+    return FitOptions(kind=kind, **{name: None if value == "auto" else value for name, value in flat.items()})  # type: ignore[arg-type]

@@ -1,0 +1,88 @@
+"""Checked arguments to the things that they name: a model, INPUT, and the user's word lists."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from topiccli.api.arguments import Paths
+from topiccli.api.commands import cleanup
+from topiccli.corpus.inputs import Inputs
+from topiccli.corpus.terms.lists import read_entries, read_groups
+from topiccli.errors import UsageError
+from topiccli.languages.parts_of_speech import PARTS_OF_SPEECH
+from topiccli.machine import usable_cores
+from topiccli.messages import msg
+from topiccli.models.model import Model
+from topiccli.runtime.cluster import connect
+from topiccli.runtime.processes import local_workers
+from topiccli.sources.document import NO_HEADER, ReadOptions
+from topiccli.sources.memory import in_memory
+
+_AS_GIVEN = (
+    "split",
+    "exclude",
+    "encoding",
+    "id_column",
+    "header_row",
+    "header_lines",
+    "sheet",
+    "fill_down",
+    "where",
+    "skip_unreadable",
+    "pretokenized",
+    "pairs",
+)
+
+
+def open_inputs(
+    source: Any, options: Mapping[str, Any], model: Model | None = None, scheduler: str | None = None
+) -> Inputs:
+    """With a model, INPUT is read as the model's own input was."""
+    reading = _read_options(options)
+    cluster = cleanup().enter_context(connect(scheduler)) if scheduler else None
+    local = cleanup().enter_context(local_workers(options.get("jobs") or usable_cores()))
+    if isinstance(source, Paths):
+        inputs = Inputs(source.names, reading, local, cleanup(), cluster)
+    else:
+        inputs = Inputs((), reading, local, cleanup(), cluster, in_memory(source))
+    if model:
+        inputs.remember(model.recipe)
+    return inputs
+
+
+def chosen_terms(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The term options that the user set, and no others, so that a corpus's own stay."""
+    is_prose = not (options.get("pretokenized") or options.get("pairs"))
+    chosen = {
+        "pos": tuple(name for name in PARTS_OF_SPEECH if name in options.get("pos", ())),
+        "stopwords": _entries(options.get("stopwords", ()), spaces_separate=is_prose),
+        "keep": _entries(options.get("keep", ())),
+        "synonyms": word_groups(options.get("synonyms", ())),
+        "keep_boilerplate": options.get("keep_boilerplate"),
+    }
+    turned_off = {name: False for name in ("default_stopwords", "compounds") if options.get(f"no_{name}")}
+    return {name: value for name, value in chosen.items() if value} | turned_off
+
+
+def word_groups(given: Iterable[Path | tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
+    return tuple(group for each in given for group in (read_groups(str(each)) if isinstance(each, Path) else [each]))
+
+
+def _entries(given: Iterable[Path | str], spaces_separate: bool = False) -> tuple[str, ...]:
+    lists = (read_entries(str(each), spaces_separate) if isinstance(each, Path) else [each] for each in given)
+    return tuple(entry for entries in lists for entry in entries)
+
+
+def _read_options(options: Mapping[str, Any]) -> ReadOptions:
+    values = {name: options[name] for name in _AS_GIVEN if name in options}
+    if values.get("header_row") == "none":
+        values["header_row"] = NO_HEADER
+    if "metadata" in options:
+        values["metadata"] = str(options["metadata"])
+    if "separator" in options:
+        if not (options.get("pretokenized") and options["separator"]):
+            raise UsageError(msg("{option.separator} needs a character, and {option.pretokenized}."))
+        values["separator"] = options["separator"].replace("\\t", "\t")
+    if options.get("pairs") and options.get("pretokenized"):
+        raise UsageError(msg("{option.pairs} and {option.pretokenized} are different kinds of input. Give one."))
+    return ReadOptions(text_columns=options.get("text_column", ()), **values)

@@ -1,0 +1,100 @@
+"""The model and the corpus as a Python program gets them."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from topiccli.models import model as stored
+from topiccli.options import StrPath, path_of
+from topiccli.output import claims
+from topiccli.output.table import Table
+from topiccli.runtime.corpus_folder import check_only_corpus
+from topiccli.runtime.files import whole_folder
+
+if TYPE_CHECKING:
+    from topiccli.corpus import store
+
+
+class Model(stored.Model):
+    """A fitted model. `vocabulary`, `topic_word` (topics × terms) and `labels` are its main parts."""
+
+    @classmethod
+    def of(cls, model: "stored.Model | StrPath") -> "Model":
+        found = model if isinstance(model, stored.Model) else stored.Model.load(path_of(model))
+        return cls(**{name: getattr(found, name) for name in found.__dataclass_fields__})
+
+    def save(self, path: StrPath) -> None:
+        """Write it as an .npz file."""
+        place = path_of(path)
+        with claims.claimed([claims.Output(place, claims.Kind.MODEL)], inputs=[]):
+            super().save(place)
+
+    def __repr__(self) -> str:
+        return f"<topiccli.Model {self.kind}>\n{self._overview()!r}"
+
+    def _repr_html_(self) -> str:
+        return self._overview()._repr_html_()
+
+    def _overview(self) -> Table:
+        from topiccli.analysis.topics import topic_table
+
+        return topic_table(self, is_wide=True).kept()
+
+
+class Corpus(os.PathLike[str]):
+    """Documents that have been analysed, which any function takes as INPUT. It reads as the table of their terms."""
+
+    def __init__(self, corpus: "store.Corpus", owner: object = None) -> None:
+        self._corpus = corpus
+        self._owner = owner  # of a temporary folder, which goes when this does
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._table().columns)
+
+    def save(self, path: StrPath) -> None:
+        """Write it as a folder."""
+        place = path_of(path)
+        claim = claims.claimed([claims.Output(place, claims.Kind.CORPUS)], inputs=[self._corpus.folder])
+        with claim, whole_folder(place, check_only_corpus) as folder:
+            shutil.copytree(self._corpus.folder, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+
+    def write(self, path: StrPath) -> None:
+        """Write the table of each document's terms."""
+        self._table().write(path)
+
+    def to_pandas(self) -> Any:
+        return self._table().kept().to_pandas()
+
+    def to_polars(self) -> Any:
+        return self._table().kept().to_polars()
+
+    def __iter__(self) -> Any:
+        return iter(self._table())
+
+    def __len__(self) -> int:
+        return len(self._corpus.hashes)
+
+    def __fspath__(self) -> str:
+        return str(self._corpus.folder)
+
+    def __repr__(self) -> str:
+        return f"<topiccli.Corpus: {len(self):,} documents, {len(self._corpus.vocabulary.terms):,} terms>"
+
+    def _table(self) -> Table:
+        from topiccli.analysis.vocabulary import token_table
+
+        return token_table(self._corpus)
+
+
+def load(path: StrPath) -> Model:
+    """Open the file that `fit`, `update`, `label` or `Model.save` wrote."""
+    return Model.of(Path(path))
+
+
+def saved(model: stored.Model, output: StrPath | None) -> Model:
+    """For a command, which has claimed its output already."""
+    if output is not None:
+        stored.Model.save(model, Path(output))
+    return Model.of(model)

@@ -1,0 +1,100 @@
+"""Everything that decides which terms a text gives. Corpora and models both carry it."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.corpus.terms.compounds import PASSES, Compounds
+from topiccli.corpus.terms.migration import description_of_format_1, options_of_format_1
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.stopwords import Stopwords
+from topiccli.corpus.terms.tally import Tally
+
+DICTIONARY = "unidic-lite 1.0.8"  # pinned in pyproject.toml
+VERSION = 2  # of the way in which text becomes words; raise it when the same options give other words
+
+# The options that a fingerprint covers. What a saved version covers never changes: a new option joins a new version.
+_FIRST_OPTIONS = (
+    "pretokenized", "separator", "pairs", "pos", "default_stopwords", "keep", "synonyms", "compounds",
+    "keep_boilerplate",
+)  # fmt: skip
+_OPTIONS_OF_VERSION = {1: _FIRST_OPTIONS, 2: _FIRST_OPTIONS}
+
+
+@dataclass(frozen=True)
+class TermRules:
+    options: TermOptions
+    boilerplate: NDArray[np.uint64] = field(default_factory=lambda: np.zeros(0, np.uint64))
+    compounds: tuple[Compounds, ...] = (Compounds(),) * PASSES
+    version: int = VERSION  # the one that made the words
+
+    @cached_property
+    def boilerplate_set(self) -> frozenset[int]:
+        return frozenset(self.boilerplate.tolist())
+
+    def fingerprint(self) -> str:
+        """Equal for rules that give the same words. A user's stopwords only remove terms afterwards."""
+        names = _OPTIONS_OF_VERSION[self.version] if self.options.is_prose else ("synonyms",)
+        described = [self.version, {name: getattr(self.options, name) for name in names}]
+        if self.options.is_prose:
+            described += [DICTIONARY, self.options.stopwords.phrases.settings()]
+        return self._digest(json.dumps(described))
+
+    def without_evidence(self) -> "TermRules":
+        """All that applying the rules needs, small enough to send with each task."""
+        return replace(self, compounds=tuple(Compounds(each.strengths) for each in self.compounds))
+
+    def settings(self) -> dict[str, Any]:
+        options = {each.name: getattr(self.options, each.name) for each in fields(self.options)}
+        return {
+            "version": self.version,
+            "options": options | {"stopwords": self.options.stopwords.settings()},
+            "dictionary": DICTIONARY,
+            "fingerprint": self.fingerprint(),
+        }
+
+    def arrays(self) -> dict[str, NDArray[np.uint64]]:
+        arrays = {"boilerplate": self.boilerplate}
+        for number, each in enumerate(self.compounds, 1):
+            arrays |= {f"compounds_{number}": each.strengths.rows, f"compound_evidence_{number}": each.evidence.rows}
+        return arrays
+
+    @classmethod
+    def load(cls, settings: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> "TermRules":
+        """Raises ValueError, KeyError or TypeError on anything that these rules did not write."""
+        if settings["dictionary"] != DICTIONARY:
+            raise ValueError(f"its terms come from {settings['dictionary']}, and this version uses {DICTIONARY}")
+        stored = {name: _frozen(value) for name, value in dict(settings["options"]).items()}
+        boilerplate = arrays["boilerplate"].astype(np.uint64, casting="safe").ravel()
+        compounds = tuple(
+            Compounds(Tally.load(arrays[f"compounds_{n}"]), Tally.load(arrays[f"compound_evidence_{n}"]))
+            for n in range(1, PASSES + 1)
+        )
+        if "version" in settings:
+            if settings["version"] not in _OPTIONS_OF_VERSION:
+                raise ValueError("its terms were made by a newer version of topiccli")
+            options = TermOptions(**{**stored, "stopwords": Stopwords.load(stored["stopwords"])})
+            rules = cls(options, boilerplate, compounds, settings["version"])
+            fingerprint = rules.fingerprint()
+        else:
+            rules = cls(options_of_format_1(stored), boilerplate, compounds, version=1)
+            fingerprint = rules._digest(description_of_format_1(stored, DICTIONARY))
+        if fingerprint != settings["fingerprint"]:
+            raise ValueError("its term rules do not match their fingerprint")
+        return rules
+
+    def _digest(self, description: str) -> str:
+        digest = hashlib.sha256(description.encode())
+        for learned in (self.boilerplate, *(each.strengths.rows for each in self.compounds)):
+            digest.update(b"|" + learned.astype("<u8").tobytes())
+        return digest.hexdigest()[:32]
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,193 @@
+"""The collapsed Gibbs sampler: P(z = k | rest) ∝ (n_dk + α_k)(n_wk + η) / (n_k + Vη).
+
+Tokens lie in a grid of cells, by group of documents and group of words. Cells in different rows and
+columns touch different counts, so threads sample them at once with no locks and no copies of the counts.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccli.engine.kernels.compiling import Floats, inlined, inner, prange, threaded
+from topiccli.engine.kernels.lanes import WIDTH, count_at_most, fill, load, offsets_to, prefetch, store, total
+
+Topics = NDArray[np.uint16]
+
+INVERSE, CUMULATIVE = 0, 1  # rows of a thread's scratch; the first holds 1 / (n_k + Vη)
+SCRATCH_ROWS = 64  # keeps threads' rows far apart in memory
+
+
+class Sampler(NamedTuple):
+    cells: NDArray[np.int64]  # cell c is tokens cells[c] to cells[c + 1]
+    documents: NDArray[np.uint32]
+    words: NDArray[np.uint32]
+    z: Topics
+    n_dk: Floats
+    n_wk: Floats
+    alpha: Floats  # one row
+    eta: np.float32
+    smoothed_n_k: Floats  # one row: n_k + Vη when the sweep began
+    gained: Floats  # what each group of words has added to n_k since
+    topic_at: Topics  # see topics_in_search_order
+    counter: np.uint64  # of token 0's random number
+    part: int  # tokens that are drawn at once
+    leaving: np.float32  # 1, or 0 while the tokens are not yet in the counts
+    expected: Floats  # n_wk by the tokens' whole conditionals, not their draws; empty unless it is wanted
+    # For the sparse draw, and otherwise empty:
+    listed: Topics  # row d: how many topics document d uses, then those topics
+    prior_mass: NDArray[np.float64]  # for each word, Σ_k α_k (n_wk + η) / (n_k + Vη)
+
+
+@threaded
+def sample_round(tiles: NDArray[np.int64], sampler: Sampler, scratch: Floats) -> None:
+    """Each row of tiles lists one thread's cells."""
+    for tile in prange(len(tiles)):
+        for step in range(tiles.shape[1]):
+            _sample_cell(sampler, tiles[tile, step], scratch[tile])
+
+
+@inner
+def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
+    """Take a part's tokens out of the counts, draw each, and put them back.
+
+    The draws of a part do not wait for one another, which keeps the processor's pipeline full.
+    """
+    group, stop, is_sparse = np.uint64(cell % len(s.gained)), s.cells[cell + 1], len(s.listed) > 0
+    for first in range(s.cells[cell], stop, s.part):
+        tokens = range(np.uint64(first), np.uint64(min(first + s.part, stop)))
+        for i in tokens:
+            _count(s, i, group, -s.leaving, is_sparse)
+        if first == s.cells[cell] or not is_sparse:
+            for j in range(0, s.n_wk.shape[1], WIDTH):  # prior_mass holds only while n_k stands still
+                store(
+                    scratch, INVERSE, j, 1 / (load(s.smoothed_n_k, 0, j) + load(s.gained, group, j) * (not is_sparse))
+                )
+        if is_sparse:
+            for i in tokens:
+                _fetch_counts(s, _a_part_later(s, i))
+                s.z[i] = _draw_sparse(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
+        else:
+            for i in tokens:
+                _fetch_rows(s, _a_part_later(s, i))
+                s.z[i] = _draw(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
+                if len(s.expected):
+                    _add_conditional(s.expected, s.words[i], scratch)
+        for i in tokens:
+            _count(s, i, group, np.float32(1), is_sparse)
+
+
+@inlined
+def _a_part_later(s: Sampler, i: int) -> int:
+    """The token whose counts to fetch now. Waiting for them would take as long as drawing."""
+    return min(i + np.uint64(s.part), np.uint64(len(s.z) - 1))  # type: ignore[return-value]
+
+
+@inlined
+def _fetch_counts(s: Sampler, i: int) -> None:
+    prefetch(s.n_dk, s.documents[i], s.z[i])
+    prefetch(s.n_wk, s.words[i], s.z[i])
+    prefetch(s.listed, s.documents[i], 0)
+
+
+@inlined
+def _fetch_rows(s: Sampler, i: int) -> None:
+    d, w = s.documents[i], s.words[i]
+    for j in range(0, s.n_wk.shape[1], WIDTH):
+        prefetch(s.n_dk, d, j)
+        prefetch(s.n_wk, w, j)
+
+
+@inlined
+def _count(s: Sampler, i: int, group: np.uint64, change: np.float32, is_sparse: bool) -> None:
+    k, w = s.z[i], s.words[i]
+    s.n_dk[s.documents[i], k] += change
+    s.n_wk[w, k] += change
+    s.gained[group, k] += change
+    if is_sparse:
+        s.prior_mass[w] += change * s.alpha[0, k] / s.smoothed_n_k[0, k]
+
+
+@inlined
+def _draw(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
+    """Over all topics, with no branch: count the cumulative weights that the random point has passed."""
+    width, weights = s.n_wk.shape[1], fill(0)
+    for j in range(0, width, WIDTH):
+        weights += (load(s.n_dk, d, j) + load(s.alpha, 0, j)) * load(scratch, INVERSE, j) * (load(s.n_wk, w, j) + s.eta)
+        store(scratch, CUMULATIVE, j, weights)
+    point, passed = offsets_to(weights, u), np.uint64(0)
+    for j in range(0, width, WIDTH):
+        passed += count_at_most(load(scratch, CUMULATIVE, j), point)
+    return np.uint16(s.topic_at[passed])
+
+
+@inlined
+def _add_conditional(expected: Floats, w: np.uint32, scratch: Floats) -> None:
+    """Of the dense draw that was just made."""
+    width, before = expected.shape[1], fill(0)
+    scale = np.float32(1) / total(load(scratch, CUMULATIVE, width - WIDTH))
+    for j in range(0, width, WIDTH):
+        after = load(scratch, CUMULATIVE, j)
+        store(expected, w, j, load(expected, w, j) + (after - before) * scale)
+        before = after
+
+
+@inlined
+def _draw_sparse(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
+    """As in SparseLDA, n_dk + α_k makes two buckets. The document's holds few topics, and nearly all the weight."""
+    size, weight = np.uint64(s.listed[d, 0]), np.float32(0)
+    places = range(np.uint64(1), size + np.uint64(1))
+    for place in places:
+        k = s.listed[d, place]
+        weight += s.n_dk[d, k] * scratch[INVERSE, k] * (s.n_wk[w, k] + s.eta)
+        scratch[CUMULATIVE, place] = weight
+    point = u * (weight + np.float32(s.prior_mass[w]))
+    if point < weight:
+        chosen = np.uint64(1)
+        for place in places:
+            chosen += np.uint64(scratch[CUMULATIVE, place] <= point)
+        return np.uint16(s.listed[d, chosen])
+    empty = np.uint32(len(s.n_dk) - 1)  # the last row belongs to no document
+    k = _draw(s, empty, w, (point - weight) / np.float32(s.prior_mass[w]), scratch)
+    for place in places:
+        if s.listed[d, place] == k:
+            return k
+    s.listed[d, 0] += 1
+    s.listed[d, size + np.uint64(1)] = k
+    return k
+
+
+@threaded
+def list_topics(n_dk: Floats, listed: Topics) -> None:
+    for d in prange(len(n_dk)):
+        size = 0
+        for j in range(0, n_dk.shape[1], WIDTH):
+            if count_at_most(load(n_dk, d, j), 0) < WIDTH:
+                for k in range(j, j + WIDTH):
+                    listed[d, size + 1] = k
+                    size += n_dk[d, k] > 0
+        listed[d, 0] = size
+
+
+@threaded
+def weigh_prior(n_wk: Floats, eta: np.float32, weights: Floats, prior_mass: NDArray[np.float64]) -> None:
+    for w in prange(len(n_wk)):
+        products = fill(0)
+        for j in range(0, n_wk.shape[1], WIDTH):
+            products += (load(n_wk, w, j) + eta) * load(weights, 0, j)
+        prior_mass[w] = total(products)
+
+
+@inlined
+def _uniform(counter: np.uint64) -> np.float32:
+    """SplitMix64: a token's random number depends on its counter alone, not on who draws it."""
+    x = counter * np.uint64(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.float32(np.int32(x >> np.uint64(40))) * np.float32(2.0**-24)
+
+
+def topics_in_search_order(topics: int, width: int) -> Topics:
+    """The search runs down each lane in turn. Rounding can land on padding, which counts as the topic before it."""
+    order = np.append(np.arange(width).reshape(-1, WIDTH).T, width)
+    return order[np.maximum.accumulate(np.where(order < topics, np.arange(width + 1), 0))].astype(np.uint16)

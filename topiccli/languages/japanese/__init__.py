@@ -1,0 +1,1 @@
+"""Japanese, by MeCab and UniDic."""

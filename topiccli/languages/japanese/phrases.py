@@ -1,0 +1,98 @@
+"""A user's phrases, matched on runs of whole morphemes."""
+
+from collections.abc import Iterable, Sequence
+
+from topiccli.languages.hashed import HashedForms
+from topiccli.languages.japanese.morphemes import Morpheme, output_lines, read_morpheme
+from topiccli.languages.normalize import fold
+
+_REVERSING_PREFIXES = frozenset("非不未無反脱")
+_GAPS = (" ", "・")  # a name is written with or without them
+
+
+def morphemes_of(entry: str) -> list[Morpheme]:
+    return [read_morpheme(line) for line in next(output_lines([entry]))[:-1]]
+
+
+def without_gaps(text: str) -> str:
+    return text.replace(" ", "").replace("・", "")
+
+
+class Phrases:
+    """Matches by surface, since context changes how MeCab cuts a phrase, and by key, for other spellings."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self._by_form: dict[str, Morpheme] = {}
+        for entry in entries:
+            if run := morphemes_of(entry):
+                key, last = "".join(morpheme.key for morpheme in run), run[-1]
+                kind = _phrase_kind(last) if last.surface == last.base else "W"
+                phrase = Morpheme(kind, entry, entry, key, last.conjugation, is_phrase=True)
+                self._by_form.setdefault(fold(entry), phrase)
+                self._by_form.setdefault(key, phrase)
+        self._prefixes = {form[:end] for form in self._by_form for end in range(1, len(form) + 1)}
+
+    def may_start(self, morpheme: Morpheme) -> bool:
+        return morpheme.surface.casefold() in self._prefixes or morpheme.key in self._prefixes
+
+    def longest(self, text: Sequence[Morpheme], start: int) -> tuple[Morpheme, int] | None:
+        """The longest phrase that starts here, and where it ends."""
+        if start and (text[start - 1].surface in _REVERSING_PREFIXES or _inside_latin(text, start)):
+            return None
+        found, surface, key = None, "", ""
+        for end in range(start + 1, len(text) + 1):
+            surface += text[end - 1].surface.casefold()
+            key += text[end - 1].key
+            if surface not in self._prefixes and key not in self._prefixes:
+                break
+            if (phrase := self._by_form.get(surface) or self._by_form.get(key)) and not _inside_latin(text, end):
+                found = phrase, end
+        return found
+
+
+class StopPhrases:
+    """Finds stopwords of several words by their hashes, so that each becomes one word, which is then dropped."""
+
+    def __init__(self, forms: HashedForms) -> None:
+        self._forms = forms
+
+    def may_start(self, morpheme: Morpheme) -> bool:
+        forms = (without_gaps(morpheme.surface.casefold()), without_gaps(morpheme.key))
+        return all(forms) and any(map(self._forms.reach, forms))
+
+    def longest(self, text: Sequence[Morpheme], start: int) -> tuple[Morpheme, int] | None:
+        """The longest phrase that starts here, where one may start, and where it ends."""
+        forms = self._forms
+        found = None
+        surface = key = ""
+        for last in range(start, len(text)):
+            morpheme = text[last]
+            if morpheme.surface in _GAPS:
+                continue
+            surface = without_gaps(surface + morpheme.surface.casefold())
+            key = without_gaps(key + morpheme.key)
+            if len(surface) > forms.reach(surface) and len(key) > forms.reach(key):
+                break
+            if (key in forms or surface in forms) and not _inside_latin(text, last + 1):
+                found = key if key in forms else surface, last + 1
+        if not found or (start and _inside_latin(text, start)):
+            return None
+        form, end = found
+        run = text[start:end]
+        spelling = without_gaps("".join(morpheme.surface for morpheme in run))
+        if any(morpheme.is_name for morpheme in run):
+            return Morpheme("W", spelling, spelling, form, is_phrase=True), end
+        if start and text[start - 1].surface in _REVERSING_PREFIXES:
+            return None
+        return Morpheme(_phrase_kind(run[-1]), spelling, spelling, form, run[-1].conjugation, is_phrase=True), end
+
+
+def _phrase_kind(last: Morpheme) -> str:
+    """A phrase inflects as its last word does."""
+    if last.kind in "Jj":
+        return "J"
+    return "V" if last.kind in "Vvub" else "W"
+
+
+def _inside_latin(text: Sequence[Morpheme], place: int) -> bool:
+    return place < len(text) and text[place - 1].kind in "LD" and text[place].kind in "LD"

@@ -1,0 +1,70 @@
+"""Raw text to the pieces that the analyser can safely take."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from topiccli.languages.markup import without_markup
+from topiccli.languages.radicals import KANJI_OF_RADICAL
+
+PIECE = 2000  # characters; MeCab is quadratic on long runs and crashes on very long input
+
+_BEFORE_NFKC = {
+    **dict.fromkeys(map(ord, "™℠®©㈱㈲"), " "),  # NFKC would glue TM or (株) to a name
+    0xFF5E: "\u301c",  # the Windows spelling of the wave dash
+    **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000)], " "),
+    **dict.fromkeys([0xAD, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)]),
+    **dict.fromkeys([*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)]),  # variation selectors
+    **KANJI_OF_RADICAL,
+}
+# NFKC is slow on Japanese, so it sees only the characters that it could change.
+_UNUSUAL = re.compile(r"[^\n -~ぁ-ゖァ-ー一-鿿、。「」]{1,200}")
+_MARK = "[\u0300-\u036f\u3099\u309a]"
+_HAS_MARK = re.compile(_MARK)
+_MARKED = re.compile(f".{_MARK}{{1,8}}")
+_AOZORA = re.compile(r"《(?<=[^\s、。]《)[ぁ-ヿ ／″＼]{1,60}》|［＃[^］\n]{1,200}］")
+_URL = re.compile(r"(?:https?://|ftp://|www\.)[!-~]+")
+_BARE_URL = re.compile(r"(?<![\w.-])(?:ttps?://|(?:[a-z0-9-]+\.)+(?:com?|jp|org|ly|be|gl)/)[!-~]+", re.ASCII)  # t.co/a1
+_MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", re.ASCII)
+_SPACED_COUNTER = re.compile(r" (?<=\d )(?=[年月日時分秒円個人件回台歳名万億])")
+# The best place to cut: a sentence's end, a clause's end, after a particle, anywhere.
+_CUT = re.compile(
+    rf".{{1,{PIECE}}}\Z|.{{1,{PIECE - 1}}}[。!?]|.{{1,{PIECE - 1}}}[、,.」)]"
+    rf"|.{{1,{PIECE - 1}}}[のはがをにと](?![ぁ-ゖ])|.{{1,{PIECE}}}"
+)
+
+
+def normalize(text: str) -> str:
+    """NFKC, without markup, ruby, addresses and the characters that break the analyser."""
+    text = without_markup(text)
+    if "《" in text or "［＃" in text:
+        text = _AOZORA.sub("", text)
+    text = _UNUSUAL.sub(lambda run: _nfkc(run[0]), text)
+    if _HAS_MARK.search(text):
+        text = _MARKED.sub(lambda run: _nfkc(run[0]), text)
+    text = _URL.sub(" ", text)
+    if "/" in text:
+        text = _BARE_URL.sub(" ", text)
+    if "@" in text:
+        text = _MAIL.sub(" ", text)
+    return _SPACED_COUNTER.sub("", text)
+
+
+def fold(text: str) -> str:
+    """The form in which a user's entry is compared with a word."""
+    return " ".join(_nfkc(text).casefold().split())
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Cut at all white space too, or MeCab takes the word after it for a suffix."""
+    for run in normalize(text).split():
+        if len(run) <= PIECE:
+            yield run
+        else:
+            yield from _CUT.findall(run)
+
+
+@lru_cache(maxsize=2**16)
+def _nfkc(run: str) -> str:
+    return unicodedata.normalize("NFKC", run.translate(_BEFORE_NFKC))
