@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from topiccli.errors import InputError
 from topiccli.limits import ARRAYS_EXPANDED_BYTES, check_expansion
+from topiccli.messages import Message
 
 Arrays = dict[str, NDArray[Any]]
 
 
 @contextmanager
-def damage_reported(name: object, kind: str, fix: str) -> Iterator[None]:
+def damage_reported(name: object, kind: Message | str, fix: Message | str) -> Iterator[None]:
     """zipfile, zlib, json and NumPy each have their own errors for bad bytes; all mean the same here."""
     try:
         yield
@@ -59,7 +60,7 @@ def cast(array: NDArray[Any], kind: type) -> NDArray[Any]:
     return array.astype(kind, casting="same_kind", order="C", copy=False)
 
 
-def require(condition: object, otherwise: str) -> None:
+def require(condition: object, otherwise: Message | str) -> None:
     if not condition:
         raise ValueError(otherwise)
 
