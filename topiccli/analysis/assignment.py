@@ -23,7 +23,7 @@ def assignment_table(model: Model, scored: Iterable[Scored], metadata: Iterable[
                 yield [document.id, *row, *[document.text] * with_text]
 
     def views() -> list[View]:
-        names, shown = topic_names(model), float if model.kind == "lsa" else Percent
+        names, shown = topic_names(model), Percent if model.family.has_probabilities else float
         brief = (
             [name, names[int(k) - 1], shown(share), tokens] if k and share is not None else [name, "", None, tokens]
             for name, k, share, tokens, *_ in rows()
@@ -34,4 +34,4 @@ def assignment_table(model: Model, scored: Iterable[Scored], metadata: Iterable[
     text = ["text"] * with_text
     columns = beside(["id", "topic", "share", "tokens", *each, *label_column(model), *text], metadata)
     columns.sort(key=text.__contains__)
-    return Table(columns, rows(), views, percents=[] if model.kind == "lsa" else ["share", *each])
+    return Table(columns, rows(), views, percents=["share", *each] if model.family.has_probabilities else [])

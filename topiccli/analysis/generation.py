@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from topiccli.analysis.table import Table
 from topiccli.analysis.vocabulary import spaced
@@ -30,7 +29,7 @@ def generated_table(model: Model, documents: int, length: float | None, seed: in
 
 def _draw(model: Model, documents: int, length: float, seed: int) -> Iterator[list[int]]:
     """Shares from the Dirichlet prior, a topic for each token, then its term."""
-    random, alpha = np.random.default_rng(seed), _prior(model)
+    random, alpha = np.random.default_rng(seed), model.family.share_prior(model)
     cumulative = np.cumsum(model.topic_word, axis=1, dtype=np.float64)
     size = max(1, int(_BLOCK_TOKENS / (length + model.topics)))
     with task("Drawing") as advance:
@@ -45,12 +44,3 @@ def _draw(model: Model, documents: int, length: float, seed: int) -> Iterator[li
             tokens = np.concatenate(terms)[np.argsort(owners + random.random(len(owners)))].tolist()
             yield from (tokens[first:end] for first, end in pairwise([0, *np.cumsum(lengths).tolist()]))
             advance(start + size, documents)
-
-
-def _prior(model: Model) -> NDArray[np.float64]:
-    """PLSA and NMF say nothing of new documents, so theirs get the mean and spread of the training documents."""
-    if model.priors.alpha.all():
-        return model.priors.alpha
-    moments = model.share_moments / model.share_moments[-1, -1]
-    mean, squares = np.maximum(moments[-1, :-1], 1e-6), np.trace(moments[:-1, :-1])
-    return np.asarray(mean * np.clip((1 - squares) / max(squares - (mean**2).sum(), 1e-6), 0.01, 1000))

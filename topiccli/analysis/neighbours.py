@@ -54,7 +54,11 @@ def document_table(
 
 
 def term_table(model: Model, entries: Sequence[str], top: int | None) -> Table:
-    values = model.topic_word * model.topic_mass[:, None] if model.kind == "lsa" else settled_topics_of_terms(model)
+    values = (
+        settled_topics_of_terms(model)
+        if model.family.has_probabilities
+        else model.topic_word * model.topic_mass[:, None]
+    )
     points = Points(model.vocabulary, _unit(model, values.T))
     own = [_term(model, entry) for entry in entries]
     return Table(COLUMNS, _nearest(Points(list(entries), points.vectors[own]), own, points, top, jobs=1))
@@ -91,7 +95,7 @@ def _nearest(asked: Points, own: list[int], among: Points, top: int | None, jobs
 
 def _documents(model: Model, scored: Iterable[Scored]) -> Points:
     names, vectors, terms = [], [], []
-    is_weighted = model.kind in ("lsa", "nmf")
+    is_weighted = model.family.uses_tf_idf
     rarity = None if is_weighted else (1e-3 - np.log(model.term_probability() + 1e-30)).astype(np.float32)
     for some in scored:
         names += [document.id for document in some.documents]
@@ -102,7 +106,7 @@ def _documents(model: Model, scored: Iterable[Scored]) -> Points:
 
 def _unit(model: Model, rows: NDArray[np.float64]) -> NDArray[np.float32]:
     """The cosine of square roots is the Bhattacharyya coefficient, which lets the smaller topics count."""
-    rows = rows if model.kind == "lsa" else np.sqrt(rows)
+    rows = np.sqrt(rows) if model.family.has_probabilities else rows
     return np.ascontiguousarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30), np.float32)
 
 

@@ -31,7 +31,7 @@ def leading_terms(model: Model, top: int) -> NDArray[np.intp]:
 
 
 def is_by_loading(model: Model, rank: str) -> bool:
-    return model.kind == "lsa" and rank in (DEFAULT_RANK, "probability")
+    return not model.family.has_probabilities and rank in (DEFAULT_RANK, "probability")
 
 
 def term_scores(model: Model, rank: str, weight: float = RELEVANCE) -> NDArray[Any]:

@@ -84,7 +84,7 @@ def report_data(
     ]
     return {
         "title": title,
-        "model": model.kind.upper(),
+        "model": model.family.title,
         "documents": int(finder.moments[-1, -1]),
         "tokens": tokens,
         "filters": _filters(inputs.reading.where, personal, everyone, with_ids),
@@ -168,13 +168,10 @@ def _map(model: Model) -> NDArray[np.float64]:
 
 
 def _settings(model: Model) -> list[list[str]]:
-    options, priors, terms = model.options, model.priors, model.rules.options
+    options, terms = model.options, model.rules.options
     settings = {name: options.get(name) for name in ("method", "seed", "iterations", "weight", "min_df", "max_df")}
     settings |= {"topics": model.topics, "terms": f"{len(model.vocabulary):,}"}
-    if priors.alpha.any():
-        settings |= {"sum of α": f"{priors.alpha.sum():.3g}", "η": f"{priors.eta:.3g}"}
-    else:
-        settings |= {"β": f"{priors.beta:.3g}"}
+    settings |= {str(heading): value for heading, value in model.family.settings(model)}
     if terms.is_prose:
         settings |= {"parts of speech": ", ".join(terms.pos), "dictionary": DICTIONARY}
     settings |= {"own stopwords": len(terms.stopwords) or None, "kept phrases": len(terms.keep) or None}

@@ -60,7 +60,7 @@ def topic_table(
 
     def listed(topic: int) -> str:
         terms = ranked[topic]
-        if model.kind != "lsa":
+        if model.family.has_probabilities:
             return " ".join(_unbroken(model.vocabulary[term]) for term in terms)
         ends = ("+", terms[values[topic, terms] > 0]), ("−", terms[values[topic, terms] < -1e-6][::-1])
         return "\n".join(" ".join([sign, *(model.vocabulary[t] for t in end)]) for sign, end in ends if len(end))

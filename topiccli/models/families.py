@@ -67,6 +67,8 @@ class Lsa(Family):
 
     name = "lsa"
     options = Options
+    has_probabilities = False
+    uses_tf_idf = True
 
 
 class Nmf(Family):
@@ -74,6 +76,7 @@ class Nmf(Family):
 
     name = "nmf"
     options = IterativeOptions
+    uses_tf_idf = True
 
 
 _FAMILIES = {family.name: family for family in (Lda(), Plsa(), Hdp(), Lsa(), Nmf())}

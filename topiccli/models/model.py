@@ -14,6 +14,9 @@ from topiccli.corpus.terms.rules import TermRules
 from topiccli.corpus.terms.tally import Tally
 from topiccli.errors import InputError
 from topiccli.limits import TOPICS
+from topiccli.messages import Message, msg
+from topiccli.models.families import family_named
+from topiccli.models.family import Family
 from topiccli.models.moments import Moments, mean_shares
 from topiccli.models.options import METHODS, WEIGHTS
 from topiccli.runtime.arrays import (
@@ -66,12 +69,16 @@ class Model:
     history: History
 
     @property
+    def family(self) -> Family:
+        return family_named(self.kind)
+
+    @property
     def topics(self) -> int:
         return len(self.topic_word)
 
     def mean_shares(self) -> NDArray[np.float64]:
         """Over the training documents. An LSA axis has its part of the sum of squares instead."""
-        return self.topic_share if self.kind == "lsa" else mean_shares(self.share_moments)
+        return mean_shares(self.share_moments) if self.family.has_probabilities else self.topic_share
 
     def term_probability(self) -> NDArray[np.float64]:
         """P(w). Unlike BLAS, einsum adds in one order on any number of threads."""
@@ -82,11 +89,16 @@ class Model:
         eta = self.priors.eta
         return np.maximum(self.topic_word * (self.topic_mass[:, None] + len(self.vocabulary) * eta) - eta, 0)
 
-    def require_probabilities(self, command: str) -> None:
-        if self.kind == "lsa":
+    def require_probabilities(self, asker: Message | str) -> None:
+        """`asker` names a command or an option, as msg("{command.report}") does."""
+        if not self.family.has_probabilities:
             raise InputError(
-                f"{command} needs probabilities, and LSA has none: its axes are signed directions, not "
-                "distributions over terms. Fit plsa, lda or nmf instead."
+                msg(
+                    "{asker} needs probabilities, and {model} has none: its axes are signed directions, not "
+                    "distributions over terms. Fit plsa, lda or nmf instead.",
+                    asker=asker,
+                    model=self.family.title,
+                )
             )
 
     def save(self, path: Path) -> None:

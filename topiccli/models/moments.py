@@ -45,6 +45,15 @@ def correlations(moments: Moments) -> NDArray[np.float64]:
     return np.asarray((covariance / np.outer(spread, spread)).clip(-1, 1))
 
 
+def matching_dirichlet(moments: Moments) -> NDArray[np.float64]:
+    """The one with the same means and the same total variance (Minka 2000, Estimating a Dirichlet distribution)."""
+    averages = moments / moments[-1, -1]
+    means = np.maximum(averages[-1, :-1], 1e-6)
+    squares = np.trace(averages[:-1, :-1])
+    variance = max(squares - (means**2).sum(), 1e-6)
+    return np.asarray(means * np.clip((1 - squares) / variance, 0.01, 1000))
+
+
 def _products(shares: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each topic's deviations get units of their own, so that rounding spares those of a rare topic."""
     means = shares.mean(axis=0)
