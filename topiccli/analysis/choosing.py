@@ -12,7 +12,7 @@ from topiccli.analysis.comparison import best_matches
 from topiccli.analysis.perplexity import Completion
 from topiccli.analysis.quality import Coherence, likeness
 from topiccli.analysis.table import Bar, Table, View
-from topiccli.corpus.inputs import corpus_batches
+from topiccli.corpus.analysed import analysed_chunks
 from topiccli.corpus.store import Corpus
 from topiccli.engine.training import Run
 from topiccli.errors import InputError
@@ -100,7 +100,7 @@ def choice_table(choice: Choice) -> Table:
 def _trial(models: list[Model], corpus: Corpus, is_test: NDArray[np.bool_], jobs: int) -> Trial:
     scorers = [(Completion(model, jobs), Coherence(model)) for model in models]
     start = 0
-    for documents, stream, counts in read_known(models[0], corpus_batches(corpus)):
+    for documents, stream, counts in read_known(models[0], analysed_chunks(corpus)):
         held = stream.where(is_test[start + stream.documents()])
         start += len(documents)
         for completion, coherence in scorers:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from topiccli.analysis.locating import marked_parts, visible_text
 from topiccli.analysis.table import Marked, Table, View, label_cell, label_column, topic_names
-from topiccli.corpus.inputs import Batch
+from topiccli.corpus.analysed import Analysed
 from topiccli.engine.batches import entry_rows
 from topiccli.models.folding import FoldIn
 from topiccli.models.inference import Reader
@@ -22,7 +22,7 @@ from topiccli.sources.document import Document
 class Explained(NamedTuple):
     """Each array has a value for every token of the batch."""
 
-    batch: Batch
+    batch: Analysed
     terms: NDArray[np.int32]  # negative if the model does not know it
     topics: NDArray[np.int64]
     probabilities: NDArray[np.float32]
@@ -31,7 +31,7 @@ class Explained(NamedTuple):
         return zip(self.batch.documents, starmap(slice, pairwise(self.batch.stream.offsets.tolist())), strict=True)
 
 
-def explanation_table(model: Model, batches: Iterable[Batch], jobs: int) -> Table:
+def explanation_table(model: Model, batches: Iterable[Analysed], jobs: int) -> Table:
     model.require_probabilities("explain")
 
     def rows() -> Iterator[Sequence[Cell]]:
@@ -63,7 +63,7 @@ def explanation_table(model: Model, batches: Iterable[Batch], jobs: int) -> Tabl
     return Table(["id", "position", "term", "topic", "probability", *label_column(model)], rows(), views)
 
 
-def _explain(model: Model, batches: Iterable[Batch], jobs: int) -> Iterator[Explained]:
+def _explain(model: Model, batches: Iterable[Analysed], jobs: int) -> Iterator[Explained]:
     reader, fold_in, size = Reader(model), FoldIn.of(model, jobs), len(model.vocabulary)
     for batch in batches:
         counts = reader.read(batch).counts

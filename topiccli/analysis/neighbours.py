@@ -9,7 +9,7 @@ from scipy import sparse
 
 from topiccli.analysis.ranking import settled_topics_of_terms, top_of
 from topiccli.analysis.table import Table
-from topiccli.corpus.inputs import Batch
+from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.terms.tokenizer import tokenize
 from topiccli.engine.batches import Weighting
 from topiccli.engine.kernels.searching import Search
@@ -44,7 +44,7 @@ def document_table(
     names, vectors, terms = [points.names[place] for place in own], points.vectors[own], points.terms[own]
     if texts:
         documents = [Document(text, text, {}, is_cell=True) for text in texts]
-        known = read_known(model, [Batch(documents, *tokenize(documents, model.rules))], is_summarised=False)
+        known = read_known(model, [Analysed(documents, *tokenize(documents, model.rules))], is_summarised=False)
         asked = _documents(model, score(model, known, jobs))
         if not asked.vectors.any(axis=1).all():
             raise InputError(f"The model knows no word of --text {texts[int(asked.vectors.any(axis=1).argmin())]}.")

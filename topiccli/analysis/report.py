@@ -46,7 +46,7 @@ def report_data(
     finder = TypicalFinder(model, EXAMPLES, partial(without_details, personal))
     everyone = Crowd(personal)
     tokens = 0
-    known, copies = twice(read_known(model, inputs.batches(model.rules)))
+    known, copies = twice(read_known(model, inputs.analysed(model.rules)))
     for scored, some in zip(score(model, copies, jobs), known, strict=True):
         evaluation.add(some)
         finder.add(scored)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.analysis.ranking import top_of
-from topiccli.corpus.inputs import Batch
+from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.terms.boilerplate import without_boilerplate
 from topiccli.corpus.terms.tokenizer import tokenize
 from topiccli.errors import InputError
@@ -102,7 +102,7 @@ class TypicalFinder:
         if not candidates or not model.rules.options.is_prose:
             return chosen
         texts = list(candidates.values())
-        batch = Batch(texts, *tokenize(texts, model.rules))
+        batch = Analysed(texts, *tokenize(texts, model.rules))
         [scored] = score(model, read_known(model, [batch], is_summarised=False), jobs)
         # Distinct terms, so that a sentence gains nothing by repeating itself; and headlines rank below prose.
         merit = smoothed_shares(model, scored._replace(tokens=np.diff(scored.counts.indptr)), SENTENCE_PRIOR).T

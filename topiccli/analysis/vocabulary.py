@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from topiccli.analysis.locating import locate, visible_text
 from topiccli.analysis.table import Marked, Table, View
-from topiccli.corpus.inputs import corpus_batches
+from topiccli.corpus.analysed import analysed_chunks
 from topiccli.corpus.store import VOCABULARY_COLUMNS, Corpus
 from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.vocabulary import stopword_entries
@@ -29,7 +29,7 @@ def token_table(corpus: Corpus) -> Table:
         numbers = np.where(
             np.append(_wanted(corpus), False)[corpus.vocabulary.word_terms], corpus.vocabulary.word_terms, -1
         )
-        for documents, stream, _ in corpus_batches(corpus):
+        for documents, stream, _ in analysed_chunks(corpus):
             stream = stream.renumbered(numbers)
             tokens = list(map(terms.__getitem__, stream.tokens.tolist()))
             for document, (start, end) in zip(documents, pairwise(stream.offsets.tolist()), strict=True):
@@ -65,7 +65,7 @@ def context_table(corpus: Corpus, entry: str, top: int | None) -> Table:
     is_asked = np.append(terms, False)[vocabulary.word_terms]
 
     def found() -> Iterator[tuple[str, str, str, str]]:
-        for documents, stream, words in corpus_batches(corpus):
+        for documents, stream, words in analysed_chunks(corpus):
             for d in np.unique(stream.documents()[is_asked[stream.tokens]]):
                 tokens = stream.tokens[stream.offsets[d] : stream.offsets[d + 1]]
                 text = visible_text(documents[d], corpus.rules)

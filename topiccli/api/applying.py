@@ -73,7 +73,7 @@ def explain(
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model)
-    return delivered(explanation_table(model, inputs.batches(model.rules), inputs.local.jobs), output)
+    return delivered(explanation_table(model, inputs.analysed(model.rules), inputs.local.jobs), output)
 
 
 @command(

@@ -88,7 +88,7 @@ def evaluate(
     if input is None:
         return delivered(evaluation_table(model, [], by_topic, 1), output)
     inputs = open_inputs(input, options, model)
-    known = read_known(model, inputs.batches(model.rules))
+    known = read_known(model, inputs.analysed(model.rules))
     return delivered(evaluation_table(model, known, by_topic, inputs.local.jobs), output)
 
 

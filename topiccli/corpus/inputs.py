@@ -7,22 +7,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from topiccli.corpus.building import build_corpus, in_shards, with_more_stopwords
+from topiccli.corpus.analysed import Analysed, analysed_chunks
+from topiccli.corpus.building import build_corpus, in_chunks, with_more_stopwords
 from topiccli.corpus.identity import line_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.spool import Spool, Watcher
-from topiccli.corpus.store import Corpus, checked
+from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
 from topiccli.corpus.terms.tokenizer import Tokenized, tokenize_with_remarks
 from topiccli.corpus.word_lists import with_stopwords
 from topiccli.errors import InputError
-from topiccli.languages.stream import Stream
-from topiccli.languages.word import Word
 from topiccli.messages import listed, msg
-from topiccli.runtime.arrays import require
 from topiccli.runtime.cluster import Cluster
 from topiccli.runtime.corpus_folder import is_corpus
 from topiccli.runtime.files import restore_folder, scratch_folder
@@ -37,12 +35,6 @@ from topiccli.sources.reading import read_documents, read_held
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
-
-
-class Batch(NamedTuple):
-    documents: list[Document]
-    stream: Stream
-    words: list[Word]
 
 
 @dataclass
@@ -116,21 +108,21 @@ class Inputs:
 
     def spooled(self, options: TermOptions, intake: Intake | None = None, watch: Watcher | None = None) -> Spool:
         file = self.cleanup.enter_context(tempfile.SpooledTemporaryFile(2**24))  # noqa: SIM115
-        return Spool(in_shards(self.documents(options, intake), options), file, watch)
+        return Spool(in_chunks(self.documents(options, intake), options), file, watch)
 
-    def batches(self, rules: TermRules) -> Iterator[Batch]:
+    def analysed(self, rules: TermRules) -> Iterator[Analysed]:
         """INPUT as a model's rules see it."""
         rules = self.suited(rules)
         if stored := self._whole_corpus:
             if stored.rules.fingerprint() == rules.fingerprint():
-                return corpus_batches(stored)
+                return analysed_chunks(stored)
             note("The corpus was made by other term rules than the model's, so its text is tokenised again.")
-        shards, sent = twice(self._shards(rules.options))
+        chunks, sent = twice(self._chunks(rules.options))
         results = self.workers.map(partial(tokenize_with_remarks, rules=rules.without_evidence()), sent)
-        return _remarked_batches(results, shards)
+        return _remarked(results, chunks)
 
     def metadata(self, rules: TermRules) -> Metadata:
-        """The last document may bring a new column, so all are read now, and wait for `batches` in a private file."""
+        """The last document may bring a new column, so all are read now, and wait for `analysed` in a private file."""
         rules = self.suited(rules)
         if stored := self._whole_corpus:
             return stored.metadata
@@ -179,14 +171,14 @@ class Inputs:
                     seen.add(document.id)
                 yield document
 
-    def _shards(self, options: TermOptions) -> Iterable[list[Document]]:
+    def _chunks(self, options: TermOptions) -> Iterable[list[Document]]:
         if self._waiting is None:
-            yield from in_shards(self.documents(options), options)
+            yield from in_chunks(self.documents(options), options)
             return
         with task("Finding words") as advance:
-            for done, shard in enumerate(self._waiting):
+            for done, chunk in enumerate(self._waiting):
                 advance(done, len(self._waiting))
-                yield shard
+                yield chunk
 
     def _stored_documents(self, corpus: Corpus, intake: Intake) -> Iterator[Document]:
         intake.recipe = replace(corpus.recipe, split=self.reading.split or corpus.recipe.split)
@@ -196,22 +188,9 @@ class Inputs:
         return (document._replace(id=prefix + document.id) for document in corpus.documents())
 
 
-def _remarked_batches(
-    results: Iterator[tuple[Tokenized, Remarks]], shards: Iterator[list[Document]]
-) -> Iterator[Batch]:
+def _remarked(results: Iterator[tuple[Tokenized, Remarks]], chunks: Iterator[list[Document]]) -> Iterator[Analysed]:
     remarks = Remarks()
-    for (tokenized, its_remarks), documents in zip(results, shards, strict=True):
+    for (tokenized, its_remarks), documents in zip(results, chunks, strict=True):
         remarks.merge(its_remarks)
-        yield Batch(documents, *tokenized)
+        yield Analysed(documents, *tokenized)
     remarks.say()
-
-
-def corpus_batches(corpus: Corpus) -> Iterator[Batch]:
-    words = corpus.vocabulary.words
-    with task("Reading the corpus") as advance:
-        for shard in corpus.shards:
-            batch = Batch(shard.documents(), shard.stream(len(words)), words)
-            with checked(corpus.folder):
-                require(len(batch.documents) == len(batch.stream.offsets) - 1, "its text and words do not match")
-            yield batch
-            advance(shard.number + 1, len(corpus.shard_sizes))

@@ -26,7 +26,7 @@ def default_min_df(documents: int) -> int:
 
 def prune(corpus: Corpus, min_df: int | None, max_df: float | None, spare: Iterable[str] = ()) -> Pruned:
     options, vocabulary, frequency = corpus.rules.options, corpus.vocabulary, corpus.term_documents
-    documents = int(corpus.shard_sizes[:, 1].sum())
+    documents = corpus.size.documents_with_terms
     min_df = min_df or default_min_df(documents)
     max_df = max_df or 1.0
 

@@ -10,14 +10,14 @@ Watcher = Callable[[list[Document]], None]
 
 
 class Spool:
-    def __init__(self, shards: Iterable[list[Document]], file: IO[bytes], watch: Watcher | None = None) -> None:
+    def __init__(self, chunks: Iterable[list[Document]], file: IO[bytes], watch: Watcher | None = None) -> None:
         self._file = file
         self._starts = []
-        for shard in shards:
+        for chunk in chunks:
             if watch:
-                watch(shard)
+                watch(chunk)
             self._starts.append(file.tell())
-            pickle.dump(shard, file)
+            pickle.dump(chunk, file)
 
     def __len__(self) -> int:
         return len(self._starts)

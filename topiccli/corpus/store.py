@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from topiccli.corpus.vocabulary import Vocabulary
 from topiccli.languages.stream import Stream
 from topiccli.languages.word import Word
 from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
-from topiccli.runtime.corpus_folder import MANIFEST, shard_path
+from topiccli.runtime.corpus_folder import MANIFEST, chunk_path
 from topiccli.runtime.tsv import Cell, beside, tsv_line
 from topiccli.sources.document import Document, Recipe
 
@@ -29,18 +29,26 @@ FORMAT_VERSION = 2
 VOCABULARY_COLUMNS = ["term", "pos", "count", "documents", "spellings"]
 
 
+class Size(NamedTuple):
+    """How much a chunk or a corpus holds."""
+
+    documents: int
+    documents_with_terms: int
+    tokens: int
+
+
 @dataclass(frozen=True)
-class Shard:
+class Chunk:
     """Some consecutive documents. Small enough to send to a worker, which reads the files itself."""
 
     folder: Path
     number: int
 
     def path(self, part: str) -> Path:
-        return shard_path(self.folder, part, self.number)
+        return chunk_path(self.folder, part, self.number)
 
     def documents(self) -> list[Document]:
-        with checked(self.path("text")):
+        with corpus_damage_reported(self.path("text")):
             documents = [Document(*fields) for fields in json.loads(self.path("text").read_bytes())]
             for name, text, metadata, _, counts, table in documents:
                 require(all(isinstance(each, str) for each in (name, text, table, *metadata.values())), "bad text")
@@ -48,7 +56,7 @@ class Shard:
             return documents
 
     def stream(self, words: int) -> Stream:
-        with checked(self.path("words")):
+        with corpus_damage_reported(self.path("words")):
             arrays = read_arrays(self.path("words"))
             tokens, offsets = arrays["tokens"], arrays["offsets"]
             weights = arrays.get("weights", np.ones(len(tokens), np.float32))
@@ -60,7 +68,7 @@ class Shard:
     def counts(self, terms: int) -> "csr_array[np.float32]":
         from scipy.sparse import csr_array
 
-        with checked(self.path("counts")):
+        with corpus_damage_reported(self.path("counts")):
             arrays = read_arrays(self.path("counts"))
             parts = cast(arrays["data"], np.float32), arrays["indices"], arrays["indptr"]
             _check_rows(*parts, terms)
@@ -90,19 +98,23 @@ class Corpus:
     vocabulary: Vocabulary
     term_counts: NDArray[np.float64]
     term_documents: NDArray[np.int64]
-    shard_sizes: NDArray[np.int64]  # a row a shard: its documents, those with a term, and its tokens
+    chunk_sizes: list[Size]
     hashes: NDArray[np.uint64]  # a row a document: see document_hashes
     metadata: Metadata
     recipe: Recipe = field(default_factory=Recipe)
     lines: NDArray[np.uint64] = field(default_factory=lambda: np.zeros((0, 2), np.uint64))  # see line_hashes
 
     @property
-    def shards(self) -> list[Shard]:
-        return [Shard(self.folder, number) for number in range(len(self.shard_sizes))]
+    def size(self) -> Size:
+        return Size._make(map(sum, zip(*self.chunk_sizes, strict=True)))
+
+    @property
+    def chunks(self) -> list[Chunk]:
+        return [Chunk(self.folder, number) for number in range(len(self.chunk_sizes))]
 
     def documents(self) -> Iterator[Document]:
-        for shard in self.shards:
-            yield from shard.documents()
+        for chunk in self.chunks:
+            yield from chunk.documents()
 
     def vocabulary_rows(self) -> Iterator[list[Cell]]:
         numbers = zip(self.term_counts.tolist(), self.term_documents.tolist(), strict=True)
@@ -113,7 +125,7 @@ class Corpus:
             yield [term, words[0].pos, int(count) if count.is_integer() else count, documents, spellings]
 
     def save(self) -> None:
-        """Write everything but the shards, which are there already."""
+        """Write everything but the chunks, which are there already."""
         self._write_index()
         self._write_tables()
 
@@ -124,7 +136,7 @@ class Corpus:
             "term_rules": self.rules.settings(),
             "reading": asdict(self.recipe),
             "metadata": self.metadata.values,
-            "shards": self.shard_sizes.tolist(),
+            "shards": self.chunk_sizes,
         }
         (self.folder / MANIFEST).write_bytes(_json(manifest))
         (self.folder / "words.json").write_bytes(_json({"words": vocabulary.words, "terms": vocabulary.terms}))
@@ -151,7 +163,7 @@ class Corpus:
 
     @classmethod
     def open(cls, folder: Path) -> "Corpus":
-        with checked(folder):
+        with corpus_damage_reported(folder):
             manifest = json.loads((folder / MANIFEST).read_bytes())
             check_version(folder, manifest["format_version"], FORMAT_VERSION)
             arrays, lists = read_arrays(folder / "index.npz"), json.loads((folder / "words.json").read_bytes())
@@ -170,12 +182,13 @@ class Corpus:
             require(np.isfinite(counts).all() and (counts > 0).all() and (documents > 0).all(), "bad term counts")
             hashes = arrays["hashes"]
             lines = arrays["lines"]
-            require(sizes.min() >= 0 and hashes.shape == (sizes[:, 0].sum(), len(Identity._fields)), "bad shard sizes")
+            require(sizes.min() >= 0 and hashes.shape == (sizes[:, 0].sum(), len(Identity._fields)), "bad chunk sizes")
             require(hashes.dtype == lines.dtype == np.uint64 and lines.shape[1:] == (2,), "bad hashes")
             recipe = Recipe.load(manifest["reading"])
             rules = TermRules.load(manifest["term_rules"], arrays)
             vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
-            return cls(folder.absolute(), rules, vocabulary, counts, documents, sizes, hashes, columns, recipe, lines)
+            chunks = list(map(Size._make, sizes.tolist()))
+            return cls(folder.absolute(), rules, vocabulary, counts, documents, chunks, hashes, columns, recipe, lines)
 
 
 def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[Any], columns: int) -> None:
@@ -186,7 +199,7 @@ def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[An
     require(values.shape == indices.shape and np.isfinite(values).all() and (values > 0).all(), "bad counts")
 
 
-def checked(name: Path) -> AbstractContextManager[None]:
+def corpus_damage_reported(name: Path) -> AbstractContextManager[None]:
     return damage_reported(name, "corpus", "Make it again with topiccli tokenize.")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from topiccli.corpus.store import Corpus, Shard, checked
+from topiccli.corpus.store import Chunk, Corpus, corpus_damage_reported
 from topiccli.errors import InputError
 from topiccli.runtime.arrays import require
 
@@ -51,7 +51,7 @@ class Piece:
     """Where one shard of the fit comes from. A worker loads it by itself."""
 
     number: int
-    sources: list[tuple[Shard, NDArray[np.bool_]]]  # and which of their documents are used
+    sources: list[tuple[Chunk, NDArray[np.bool_]]]  # and which of their documents are used
     columns: NDArray[np.int32]  # the model's term for each of the corpus's, or -1
     terms: int
     weighting: Weighting
@@ -59,10 +59,10 @@ class Piece:
     def counts(self) -> Counts:
         """Documents with no term are left out."""
         parts = []
-        for shard, used in self.sources:
-            counts = shard.counts(len(self.columns))
-            with checked(shard.folder):
-                require(counts.shape[0] == len(used), "a shard has the wrong size")
+        for chunk, used in self.sources:
+            counts = chunk.counts(len(self.columns))
+            with corpus_damage_reported(chunk.folder):
+                require(counts.shape[0] == len(used), "a chunk has the wrong size")
             parts.append(counts if used.all() else counts[used])
         counts = sparse.vstack(parts, format="csr")
         known = self.columns[counts.indices] >= 0
@@ -78,10 +78,10 @@ class Piece:
 def cut_into_pieces(
     corpus: Corpus, used: NDArray[np.bool_], columns: NDArray[np.int32], terms: int, weighting: Weighting, tokens: int
 ) -> list[Piece]:
-    """Deal the corpus's shards out in turn, so that each piece is a fair sample even of a sorted corpus."""
-    documents, _, lengths = corpus.shard_sizes.T
-    count = min(len(documents), -(-int(lengths.sum() + _DOCUMENT_TOKENS * documents.sum()) // tokens))
-    sources = list(zip(corpus.shards, np.split(used, np.cumsum(documents)[:-1]), strict=True))
+    """Deal the corpus's chunks out in turn, so that each piece is a fair sample even of a sorted corpus."""
+    documents = [size.documents for size in corpus.chunk_sizes]
+    count = min(len(documents), -(-(corpus.size.tokens + _DOCUMENT_TOKENS * corpus.size.documents) // tokens))
+    sources = list(zip(corpus.chunks, np.split(used, np.cumsum(documents)[:-1]), strict=True))
     return [Piece(number, sources[number::count], columns, terms, weighting) for number in range(count)]
 
 

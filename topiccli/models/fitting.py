@@ -37,7 +37,7 @@ def fit(corpus: Corpus, options: FitOptions, run: Run) -> Model:
     else:
         with task("Finding shares"):
             moments = measure_shares(model, pieces, run.jobs, run.cluster)
-        if emptied := corpus.shard_sizes[:, 1].sum() - moments[-1, -1]:
+        if emptied := corpus.size.documents_with_terms - moments[-1, -1]:
             warn(
                 f"Pruning left no term in {counted(emptied, 'document')}, which the topics and shares leave out. "
                 "See --min-df, --max-df and --stopwords."
@@ -68,7 +68,7 @@ def _largest_first(model: Model) -> Model:
 def _fit_topics(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_]) -> tuple[Model, list[Piece]]:
     options = without_stopped_seeds(options, corpus.rules.options)
     pruned = prune(corpus, options.min_df, options.max_df, seed_entries(options.seed_words))
-    documents, terms = min(int(corpus.shard_sizes[:, 1].sum()), int(used.sum())), int(pruned.kept.sum())
+    documents, terms = min(corpus.size.documents_with_terms, int(used.sum())), int(pruned.kept.sum())
     options = _settled(options, corpus, documents, terms)
     columns = np.where(pruned.kept, np.cumsum(pruned.kept) - 1, -1).astype(np.int32)
     idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
@@ -92,11 +92,11 @@ def _fit_topics(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.
     note(f"Fitted {counted(len(mass), 'topic')}: {fitted.summary}.")
 
     names = [group[0] for group in options.seed_words]
-    tokens = corpus.shard_sizes[:, 2].sum() * corpus.term_counts[pruned.kept].sum() / corpus.term_counts.sum()
+    tokens = corpus.size.tokens * corpus.term_counts[pruned.kept].sum() / corpus.term_counts.sum()
     settings = asdict(replace(options, min_df=pruned.min_df, max_df=pruned.max_df))
     model = Model(
         kind=settings.pop("kind"),
-        options=settings | {"mean_length": round(float(tokens / corpus.shard_sizes[:, 1].sum()), 3)},
+        options=settings | {"mean_length": round(float(tokens / corpus.size.documents_with_terms), 3)},
         priors=fitted.priors,
         vocabulary=[corpus.vocabulary.terms[term] for term in np.flatnonzero(pruned.kept)],
         topic_word=np.ascontiguousarray(topic_word, np.float32),
@@ -153,7 +153,8 @@ def identity(corpus: Corpus, *settings: object) -> str:
 
 def check_size(corpus: Corpus, pieces: list[Piece], topics: int) -> None:
     terms, weighting = pieces[0].terms, pieces[0].weighting
-    documents, _, tokens = corpus.shard_sizes.sum(axis=0).tolist()
+    documents = corpus.size.documents
+    tokens = corpus.size.tokens
     if weighting.weight == "count":
         if corpus.term_counts.sum() >= TOKENS:
             raise InputError(f"The counts add up to more than the limit of {TOKENS:,}. Use --weight log.")

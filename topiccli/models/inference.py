@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.corpus.inputs import Batch, Inputs
+from topiccli.corpus.analysed import Analysed
+from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.engine.batches import Counts, weighting_of
 from topiccli.engine.kernels.compiling import Floats
@@ -58,11 +59,11 @@ class Reader:
         self._known = self._unknown = self._empty = 0
 
     def columns(self, words: list[Word]) -> NDArray[np.int32]:
-        if words is not self._last[0]:  # the shards of a corpus share one list
+        if words is not self._last[0]:  # the chunks of a corpus share one list
             self._last = words, np.fromiter(map(self._column, words), np.int32, len(words))
         return self._last[1]
 
-    def read(self, batch: Batch) -> Known:
+    def read(self, batch: Analysed) -> Known:
         columns = self.columns(batch.words)
         stream = batch.stream.renumbered(columns)
         self._known += len(stream.tokens)
@@ -85,7 +86,7 @@ class Reader:
         return STOPPED if column < 0 and not is_foreign else column
 
 
-def read_known(model: Model, batches: Iterable[Batch], is_summarised: bool = True) -> Iterator[Known]:
+def read_known(model: Model, batches: Iterable[Analysed], is_summarised: bool = True) -> Iterator[Known]:
     reader = Reader(model)
     yield from map(reader.read, batches)
     if is_summarised:
@@ -104,7 +105,7 @@ def score(model: Model, known: Iterable[Known], jobs: int, cluster: Workers | No
 
 
 def score_inputs(model: Model, inputs: Inputs) -> Iterator[Scored]:
-    return score(model, read_known(model, inputs.batches(model.rules)), inputs.local.jobs, inputs.cluster)
+    return score(model, read_known(model, inputs.analysed(model.rules)), inputs.local.jobs, inputs.cluster)
 
 
 @dataclass(frozen=True)

@@ -24,12 +24,12 @@ class Candidate(NamedTuple):
     has_own_id: bool  # from --id-column
 
 
-def old_documents(history: History, shards: Iterable[list[Document]], holds: Holds | None, had_ids: bool) -> list[bool]:
+def old_documents(history: History, chunks: Iterable[list[Document]], holds: Holds | None, had_ids: bool) -> list[bool]:
     """For each document, whether it is left out. With `had_ids`, the model's own rows came with an id column."""
     candidates = [
         Candidate(identity, bool(document.numbered_in), document.is_cell and not document.numbered_in)
-        for shard in shards
-        for document, identity in zip(shard, identities(shard), strict=True)
+        for chunk in chunks
+        for document, identity in zip(chunk, identities(chunk), strict=True)
     ]
     earlier = list(map(Identity._make, history.documents.tolist()))
     uses = Counter(identity.text for identity in earlier)
@@ -51,12 +51,12 @@ def old_documents(history: History, shards: Iterable[list[Document]], holds: Hol
     return is_old
 
 
-def check_lines_recorded(history: History, shards: Iterable[list[Document]], holds: Holds | None) -> None:
+def check_lines_recorded(history: History, chunks: Iterable[list[Document]], holds: Holds | None) -> None:
     """A model of pairs from format 1 knows its rows, but not their lines."""
     if holds is Holds.ONLY_NEW or UNKNOWN_LINES not in history.lines:
         return
     rows = {Identity._make(hashes).id for hashes in history.documents.tolist()}
-    if any(identity.id in rows for shard in shards for identity in identities(shard)):
+    if any(identity.id in rows for chunk in chunks for identity in identities(chunk)):
         raise InputError(
             msg(
                 "This model has no record of the lines that it was fitted on, so it cannot tell old ones from new. "

@@ -70,14 +70,14 @@ def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = Non
 def _new_documents(model: Model, inputs: Inputs, holds: Holds | None) -> Corpus:
     rules = inputs.suited(model.rules)
     ledger = Ledger(model.history.lines.tolist(), holds)
-    shards = inputs.spooled(rules.options, Intake(ledger))
-    documents: Iterator[Document] = chain.from_iterable(shards)
+    chunks = inputs.spooled(rules.options, Intake(ledger))
+    documents: Iterator[Document] = chain.from_iterable(chunks)
     if rules.options.pairs:
-        check_lines_recorded(model.history, shards, holds)
+        check_lines_recorded(model.history, chunks, holds)
     else:
         if inputs.reading.split and model.recipe.split and inputs.reading.split != model.recipe.split:
             warn(msg("INPUT is split in another way than the model's documents, so old ones cannot be known again."))
-        is_old = old_documents(model.history, shards, holds, had_ids=bool(model.recipe.id_column))
+        is_old = old_documents(model.history, chunks, holds, had_ids=bool(model.recipe.id_column))
         documents = (document for document, old in zip(documents, is_old, strict=True) if not old)
     scratch = inputs.cleanup.enter_context(scratch_folder())
     corpus = build_corpus(documents, rules, scratch, inputs.workers, learn_boilerplate=False)

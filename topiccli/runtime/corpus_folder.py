@@ -8,14 +8,14 @@ from topiccli.errors import InputError
 from topiccli.runtime.destinations import foreign_entry
 
 MANIFEST = "corpus.json"
-SHARD_SUFFIXES = {"text": ".json", "words": ".npz", "counts": ".npz"}
-ENTRIES = {MANIFEST, "index.npz", "words.json", "vocabulary.tsv", "documents.tsv", *SHARD_SUFFIXES}
+CHUNK_SUFFIXES = {"text": ".json", "words": ".npz", "counts": ".npz"}
+ENTRIES = {MANIFEST, "index.npz", "words.json", "vocabulary.tsv", "documents.tsv", *CHUNK_SUFFIXES}
 
 _MANIFEST_START = re.compile(rb'\{\s*"format_version":\s*\d+,\s*"term_rules":')
 
 
-def shard_path(folder: Path, part: str, number: int) -> Path:
-    return folder / part / f"{number:06}{SHARD_SUFFIXES[part]}"
+def chunk_path(folder: Path, part: str, number: int) -> Path:
+    return folder / part / f"{number:06}{CHUNK_SUFFIXES[part]}"
 
 
 def is_corpus(path: Path) -> bool:
@@ -34,10 +34,10 @@ def corpus_entries(folder: Path) -> set[Path]:
         return set()
     entries = {folder / name for name in ENTRIES}
     for number in count():
-        shard = {shard_path(folder, part, number) for part in SHARD_SUFFIXES}
-        if not any(path.exists() for path in shard):
+        chunk = {chunk_path(folder, part, number) for part in CHUNK_SUFFIXES}
+        if not any(path.exists() for path in chunk):
             break
-        entries |= shard
+        entries |= chunk
     return entries
 
 

@@ -63,7 +63,7 @@ def in_order(submit: Callable[[Task], "Future[Result]"], tasks: Iterable[Task], 
 
 
 def twice(items: Iterable[Task]) -> tuple[Iterator[Task], Iterator[Task]]:
-    """A follower and a leader. itertools.tee would keep up to 57 items that both have passed, and these are shards."""
+    """A follower and a leader. itertools.tee would keep up to 57 items that both have passed, and these are chunks."""
     waiting: deque[Task] = deque()
 
     def lead() -> Iterator[Task]:

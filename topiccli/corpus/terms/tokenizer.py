@@ -35,7 +35,7 @@ class Tokenized(NamedTuple):
     words: list[Word]  # what the stream's numbers mean
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Each shard repeats much of the vocabulary, and pickling it word by word costs more than finding it."""
+        """Each chunk repeats much of the vocabulary, and pickling it word by word costs more than finding it."""
         return _received, (self.stream, "\n".join(map("\0".join, self.words)))
 
 
