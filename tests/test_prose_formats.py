@@ -31,7 +31,7 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def warnings(monkeypatch):
     heard = []
-    monkeypatch.setattr(progress, "warn", heard.append)
+    monkeypatch.setattr(progress, "warn", lambda message: heard.append(str(message)))
     return heard
 
 

@@ -44,7 +44,7 @@ def test_it_says_what_it_cannot_apply():
     fit_on(tickets(), "--text-column", "問い合わせ", "--id-column", "番号")
     output = assigned(write("b.csv", f"no,内容\n1,{SHORT[0]}\n"))
     assert output.by("id", "text") == {"b.csv:2": SHORT[0]}
-    assert "(no 問い合わせ)" in output.notes and "(no '番号')" in output.notes
+    assert "(no 問い合わせ)" in output.notes and "(no 番号)" in output.notes
     plain = assigned("-", stdin=SHORT[1])
     assert plain.column("text") == SHORT[1:] and plain.notes == ""
 

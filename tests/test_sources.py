@@ -70,7 +70,7 @@ UNREADABLE = {
 @pytest.mark.parametrize("split", ["file", "line"])
 @pytest.mark.parametrize("kind", UNREADABLE)
 def test_what_would_be_mojibake_is_refused(kind, split):
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding="):
         read(write("a.txt", UNREADABLE[kind]), split=split)
 
 
@@ -91,7 +91,7 @@ def test_a_broken_character_is_refused_by_its_line(encoding, before):
 def test_a_named_encoding_is_used_as_it_is():
     assert texts(write("a.txt", "café".encode("latin-1")), encoding="latin-1") == ["café"]
     for encoding in ("utf-8", "no-such", "hex"):
-        with pytest.raises(InputError, match="--encoding"):
+        with pytest.raises(InputError, match="encoding="):
             read("a.txt", encoding=encoding)
 
 

@@ -115,8 +115,8 @@ def test_quotes_in_unquoted_tsv_are_text():
         ("n,text\n1,猫\n2,犬,鳥\n", {}, "row 3: there are 3 cells"),
         ("n,text\n1,猫\n1,犬\n", {"id_column": "n"}, "row 3: the id '1' is repeated"),
         ("n,text\n1,猫\n", {"text_columns": ("body",)}, "no column 'body'.*n, text"),
-        (f"良い点,悪い点\n{PARAGRAPH},{PARAGRAPH}\n", {}, "--text-column.*良い点, 悪い点"),
-        ("n,群,答\n1,甲,\n2,甲,\n", {}, "--text-column"),
+        (f"良い点,悪い点\n{PARAGRAPH},{PARAGRAPH}\n", {}, "text_column=.*良い点, 悪い点"),
+        ("n,群,答\n1,甲,\n2,甲,\n", {}, "text_column="),
         ("a,b,n\nx,y,多い\n", {"pairs": ("a", "b", "n")}, "line 2: '多い'"),
         ('a,b,n\nx,y,"1,5"\n', {"pairs": ("a", "b", "n")}, "not a number"),
     ],
@@ -193,7 +193,8 @@ def test_pairs_add_up_across_files(notes):
         Document("b", "green tea\nrice", {"land": "JP"}, True, [1200.5, 3]),
         Document("a", "rice", {"land": "UK"}, True, [2]),
     ]
-    assert notes[0] == "Left out 1 line with no id, and 1 line with a count of zero or less."
+    assert notes[0].startswith("Lines left out for having no id: 1, first a.csv, row 4")
+    assert "zero or less: 1, first a.csv, row 5" in notes[1]
     assert [document.counts for document in read("a.csv", "b.csv", pairs=pairs, where=(("day", "2"),))] == [[0.5, 3]]
 
 
@@ -248,7 +249,7 @@ def test_every_answer_is_a_document_or_named_in_a_refusal(seed, kind):
         try:
             found = [text for text in texts(name, **options) if text]
         except InputError as error:
-            assert not options and ("--header-row" in str(error) or "--text-column" in str(error))
+            assert not options and ("header_row=" in str(error) or "text_column=" in str(error))
         else:
             assert [text for text in found if text in ANSWERS] == answers
             assert found == answers or not options
@@ -324,7 +325,7 @@ def test_someone_who_answered_nothing_keeps_a_row():
 
 def test_a_row_that_may_be_either_is_refused_and_header_row_settles_it(notes):
     table([["番号なし", ANSWERS[0]], *numbered(ANSWERS)[2:]])
-    with pytest.raises(InputError, match=f"row 1 of a.csv .*{ANSWERS[0]}.* --header-row none"):
+    with pytest.raises(InputError, match=f"row 1 of a.csv .*{ANSWERS[0]}.* header_row='none'"):
         read("a.csv")
     assert texts("a.csv", header_row=NO_HEADER) == ANSWERS
     assert texts("a.csv", header_row=2) == ANSWERS[2:]
@@ -402,7 +403,7 @@ def test_the_answers_beat_a_large_cover_and_a_large_table_of_numbers(far):
 
 def test_two_different_sheets_of_answers_are_a_doubt():
     name = workbook({"良い点": numbered(ANSWERS[:24]), "悪い点": [["No", "要望"], *numbered(ANSWERS[24:])[1:]]})
-    with pytest.raises(InputError, match="--sheet all"):
+    with pytest.raises(InputError, match="sheet='all'"):
         read(name)
     assert texts(name, sheet="all") == ANSWERS
 

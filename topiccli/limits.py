@@ -5,6 +5,7 @@ from typing import IO
 
 from topiccli.errors import InputError
 from topiccli.machine import free_memory
+from topiccli.messages import Message, msg
 
 DOCUMENT_CHARACTERS = 100_000_000
 TERM_CHARACTERS = 200
@@ -23,16 +24,33 @@ def check_expansion(file: IO[bytes], name: str, limit: int) -> None:
         size = sum(member.file_size for member in archive.infolist())
     file.seek(0)
     if size > limit:
-        raise InputError(f"{name} expands to {size / 2**30:.1f} GB, past the limit of {limit / 2**30:.0f} GB.")
+        size_in_gb = size / 2**30
+        limit_in_gb = limit / 2**30
+        raise InputError(
+            msg(
+                "{name} expands to {size_in_gb:.1f} GB, past the limit of {limit_in_gb:.0f} GB.",
+                name=name,
+                size_in_gb=size_in_gb,
+                limit_in_gb=limit_in_gb,
+            )
+        )
 
 
-def check_memory(needed: int, job: str, fix: str) -> None:
+def check_memory(needed: int, job: Message | str, fix: Message | str) -> None:
     """Refuse a job that needs more bytes than are free."""
     if needed < 2**27:  # not worth importing psutil
         return
     free = free_memory()
     if needed > free:
+        needed_in_gb = needed / 2**30
+        free_in_gb = free / 2**30
         raise InputError(
-            f"{job} needs about {needed / 2**30:.1f} GB, past the limit of the {free / 2**30:.1f} GB "
-            f"of memory that is free. {fix}"
+            msg(
+                "{job} needs about {needed_in_gb:.1f} GB, past the limit of the {free_in_gb:.1f} GB of memory that is "
+                "free. {fix}",
+                job=job,
+                needed_in_gb=needed_in_gb,
+                free_in_gb=free_in_gb,
+                fix=fix,
+            )
         )

@@ -13,9 +13,9 @@ from topiccli.analysis.people import FEWEST_DOCUMENTS, Crowd
 from topiccli.analysis.shares import Group, Grouping, Sums, estimates_of
 from topiccli.corpus.metadata import Metadata
 from topiccli.errors import InputError
+from topiccli.messages import listed
 from topiccli.models.inference import Scored
 from topiccli.runtime.progress import counted, note, warn
-from topiccli.sources.columns import listed
 from topiccli.sources.dates import period_of, periods_of, read_date
 
 MOST_GROUPS = 50

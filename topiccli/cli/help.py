@@ -52,7 +52,8 @@ class Helpful(click.Command):
         lines = []
         for paragraph in str(self.description).split("\n\n"):
             lines += ["", *(f"  {line}" for line in _wrapped(paragraph, formatter.width - 2))]
-        lines += ["", f"  {msg('Example:')}", *(f"    {example}" for example in self.examples)]
+        heading = msg("Example:")
+        lines += ["", f"  {heading}", *(f"    {example}" for example in self.examples)]
         for title, entries in self.sections(ctx).items():
             lines += ["", f"{title}:", *_two_columns(entries, formatter.width)]
         formatter.write("\n".join(lines))

@@ -8,8 +8,8 @@ from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.stopping import hashed_stopwords, without_stopped_entries
 from topiccli.corpus.terms.stopwords import Stopwords
 from topiccli.languages.word import Word
+from topiccli.messages import listed
 from topiccli.runtime.progress import warn
-from topiccli.sources.columns import listed
 
 
 def with_stopwords(options: TermOptions, entries: Iterable[str]) -> TermOptions:

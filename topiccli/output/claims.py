@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.messages import listed, msg
 from topiccli.runtime.corpus_folder import check_only_corpus, corpus_entries, is_corpus
 from topiccli.runtime.destinations import check_place, check_writable, check_writable_folder, is_stream, real_path
 from topiccli.runtime.locks import locked
@@ -42,7 +43,13 @@ def claimed(outputs: Sequence[Output], inputs: Sequence[Path], models: Sequence[
     """
     for one, other in combinations(outputs, 2):
         if real_path(one.path) == real_path(other.path) or _identities([one.path]) & _identities([other.path]):
-            raise InputError(f"{one.path} and {other.path} are the same file. Give each output a name of its own.")
+            raise InputError(
+                msg(
+                    "{one} and {other} are the same file. Give each output a name of its own.",
+                    one=one.path,
+                    other=other.path,
+                )
+            )
     for output in outputs:
         check_suffix(output)
         check_place(output.path)
@@ -65,7 +72,7 @@ def check_suffix(output: Output) -> None:
     """A pipe or a device may have any name."""
     suffixes = _suffixes(output.kind)
     if suffixes and output.path.suffix.lower() not in suffixes and not is_stream(output.path):
-        raise InputError(f"{output.path} must end in {' or '.join(suffixes)}.")
+        raise InputError(msg("{path} must end in one of: {suffixes}.", path=output.path, suffixes=listed(suffixes)))
 
 
 def _suffixes(kind: Kind) -> Collection[str]:
@@ -80,10 +87,16 @@ def _check_not_read(output: Output, inputs: Sequence[Path]) -> None:
         return
     for given in inputs:
         if replaced & _identities(_files_read(given)) and not _is_passed_over(output.path, given):
-            raise InputError(f"{output.path} is one of the inputs, through {given}. Write the output somewhere else.")
+            raise InputError(
+                msg(
+                    "{path} is one of the inputs, through {given}. Write the output somewhere else.",
+                    path=output.path,
+                    given=given,
+                )
+            )
     with suppress(OSError):
         if _identity(os.fstat(0)) in replaced:
-            raise InputError(f"{output.path} is standard input. Write the output somewhere else.")
+            raise InputError(msg("{path} is standard input. Write the output somewhere else.", path=output.path))
 
 
 def _is_passed_over(output: Path, given: Path) -> bool:

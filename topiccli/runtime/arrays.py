@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from topiccli.errors import InputError
 from topiccli.limits import ARRAYS_EXPANDED_BYTES, check_expansion
-from topiccli.messages import Message
+from topiccli.messages import Message, msg
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -25,8 +25,9 @@ def damage_reported(name: object, kind: Message | str, fix: Message | str) -> It
     except InputError:
         raise
     except Exception as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
-        raise InputError(f"{name} is not a whole topiccli {kind} ({cause[:200]}). {fix}") from None
+        cause = msg("{name} is missing", name=error) if isinstance(error, KeyError) else str(error).rstrip(".")[:200]
+        fault = msg("{name} is not a whole topiccli {kind} ({cause}).", name=name, kind=kind, cause=cause)
+        raise InputError(msg("{first} {second}", first=fault, second=fix)) from None
 
 
 def read_arrays(path: Path) -> Arrays:
@@ -38,7 +39,7 @@ def read_arrays(path: Path) -> Arrays:
             for member in archive.infolist():
                 with archive.open(member) as stream:
                     array = np.lib.format.read_array(stream, allow_pickle=False)
-                require(math.prod(array.shape) <= member.file_size, "an array is larger than its data")
+                require(math.prod(array.shape) <= member.file_size, msg("an array is larger than its data"))
                 arrays[member.filename.removesuffix(".npy")] = array
     return arrays
 
@@ -65,12 +66,19 @@ def require(condition: object, otherwise: Message | str) -> None:
         raise ValueError(otherwise)
 
 
-def require_indices(indices: NDArray[Any], low: int, stop: int, name: str) -> None:
-    require(indices.ndim == 1 and indices.dtype.kind in "iu", f"{name} is not a list of whole numbers")
-    require(not len(indices) or low <= indices.min() <= indices.max() < stop, f"{name} is out of range")
+def require_indices(indices: NDArray[Any], low: int, stop: int, name: Message | str) -> None:
+    require(indices.ndim == 1 and indices.dtype.kind in "iu", msg("{name} is not a list of whole numbers", name=name))
+    require(not len(indices) or low <= indices.min() <= indices.max() < stop, msg("{name} is out of range", name=name))
 
 
 def check_version(name: object, version: int, newest: int) -> None:
     if version > newest:
-        raise InputError(f"{name} has format {version}, and this topiccli reads up to {newest}. Upgrade topiccli.")
-    require(version >= 1, "its format version is unknown")
+        raise InputError(
+            msg(
+                "{name} has format {version}, and this topiccli reads up to {newest}. Upgrade topiccli.",
+                name=name,
+                version=version,
+                newest=newest,
+            )
+        )
+    require(version >= 1, msg("its format version is unknown"))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from topiccli import __version__
 from topiccli.errors import InputError
+from topiccli.messages import listed, msg
 from topiccli.runtime.processes import Result, Task, Workers, in_order
 
 CONNECT_SECONDS = 10
@@ -33,13 +34,20 @@ class Cluster(Workers):
         deadline = time.monotonic() + WORKER_SECONDS
         while not (workers := self.living()):
             if time.monotonic() > deadline:
-                raise InputError(f"{self._address} has no workers. Start some with: dask worker {self._address}")
+                raise InputError(
+                    msg("{address} has no workers. Start some with: dask worker {address}", address=self._address)
+                )
             time.sleep(0.2)
         return workers
 
     def living(self) -> list[str]:
         if self._client.status != "running":
-            raise InputError(f"Lost the Dask scheduler at {self._address}. Start it again; a fit can --resume.")
+            raise InputError(
+                msg(
+                    "Lost the Dask scheduler at {address}. Start it again; a fit can {option.resume}.",
+                    address=self._address,
+                )
+            )
         return sorted(self._client.nthreads())
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
@@ -54,7 +62,7 @@ class Cluster(Workers):
             )
         except (CancelledError, KilledWorker):
             raise InputError(
-                f"The cluster at {self._address} gave up on a task. See its logs, and try again."
+                msg("The cluster at {address} gave up on a task. See its logs, and try again.", address=self._address)
             ) from None
 
     def actors(self, kind: type, arguments: Mapping[str, tuple[Any, ...]]) -> "Actors":
@@ -70,10 +78,14 @@ class Cluster(Workers):
         self._losses += 1
         if self._losses > MOST_LOSSES:
             return InputError(
-                f"Workers keep dying ({cause}). Check their memory limit and logs, then run it with --resume."
+                msg(
+                    "Workers keep dying ({cause}). Check their memory limit and logs, then run it with "
+                    "{option.resume}.",
+                    cause=cause,
+                )
             )
         time.sleep(SETTLING_SECONDS)
-        return WorkerLost("Lost a worker.")
+        return WorkerLost(msg("Lost a worker."))
 
 
 class Actors:
@@ -119,9 +131,9 @@ class Actors:
                 if future.done():
                     return future.result()
             if gone := set(self._workers) - set(self._cluster.living()):
-                raise WorkerLost(f"{min(gone)} has left")
+                raise WorkerLost(msg("{worker} has left", worker=min(gone)))
             if any(actor.status not in ("pending", "finished") for actor in self._futures):
-                raise WorkerLost("a worker has restarted")
+                raise WorkerLost(msg("a worker has restarted"))
 
 
 @contextmanager
@@ -131,7 +143,9 @@ def connect(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask. Install topiccli with its extra: pip install '.[cluster]'") from None
+        raise InputError(
+            msg("{option.scheduler} needs Dask. Install topiccli with its extra: pip install '.[cluster]'")
+        ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         security = _security(address)
@@ -140,9 +154,14 @@ def connect(address: str) -> Iterator[Cluster]:
     except InputError:
         raise
     except Exception as error:  # each protocol has its own
+        cause = str(error) or msg("no answer")
         raise InputError(
-            f"Cannot reach a Dask scheduler at {address} ({str(error) or 'no answer'}). "
-            "Start one with `dask scheduler`, and give its address as tcp://HOST:PORT or tls://HOST:PORT."
+            msg(
+                "Cannot reach a Dask scheduler at {address} ({cause}). Start one with `dask scheduler`, and give its "
+                "address as tcp://HOST:PORT or tls://HOST:PORT.",
+                address=address,
+                cause=cause,
+            )
         ) from None
     try:
         cluster = Cluster(client, address)
@@ -152,7 +171,13 @@ def connect(address: str) -> Iterator[Cluster]:
         except Exception:
             versions = {"none"}
         if versions != {__version__}:
-            raise InputError(f"Install topiccli {__version__} on every worker; found {', '.join(sorted(versions))}.")
+            raise InputError(
+                msg(
+                    "Install topiccli {version} on every worker; found {names}.",
+                    version=__version__,
+                    names=listed(sorted(versions)),
+                )
+            )
         yield cluster
     finally:
         with suppress(Exception):
@@ -168,12 +193,19 @@ def _security(address: str) -> Any:
         has_certificates = security.get_connection_args("client")["ssl_context"] is not None
     except OSError as error:
         raise InputError(
-            f"Cannot use the certificates in Dask's configuration ({error}). Check the files in distributed.comm.tls."
+            msg(
+                "Cannot use the certificates in Dask's configuration ({cause}). Check the files in "
+                "distributed.comm.tls.",
+                cause=error,
+            )
         ) from None
     if address.startswith("tls://") and not has_certificates:
         raise InputError(
-            f"{address} needs certificates. Name their files in DASK_DISTRIBUTED__COMM__TLS__CA_FILE, "
-            "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY."
+            msg(
+                "{address} needs certificates. Name their files in DASK_DISTRIBUTED__COMM__TLS__CA_FILE, "
+                "DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY.",
+                address=address,
+            )
         )
     return security
 
@@ -216,7 +248,7 @@ class _Actor:
     def call(self, number: int, method: str, arguments: bytes) -> bytes:
         self._calls += 1
         if number != self._calls:  # Dask has made it afresh on a restarted worker
-            raise WorkerLost("a worker has restarted")
+            raise WorkerLost(msg("a worker has restarted"))
         try:
             return _packed(_Outcome(result=getattr(self._held, method)(*_unpacked(arguments))))
         except Exception as error:

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.runtime.destinations import foreign_entry
 
 MANIFEST = "corpus.json"
@@ -45,4 +46,10 @@ def check_only_corpus(path: Path) -> None:
     """Refuse to put a corpus in the place of anything but an empty folder, or a corpus as tokenize left it."""
     foreign = foreign_entry(path, corpus_entries(path)) if path.is_dir() else path
     if foreign and path.exists():
-        raise InputError(f"{path} holds something other than a corpus ({foreign}). Move that, or choose another -o.")
+        raise InputError(
+            msg(
+                "{path} holds something other than a corpus ({foreign}). Move that, or choose another {option.output}.",
+                path=path,
+                foreign=foreign,
+            )
+        )

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.runtime.streams import is_standard_output
 
 _ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
@@ -34,9 +35,9 @@ def check_place(path: Path) -> None:
     with failures_named(path):
         folder = real_path(path).parent
         if not folder.is_dir():
-            raise InputError(f"Cannot write {path}: its folder does not exist. Make it first.")
+            raise InputError(msg("Cannot write {path}: its folder does not exist. Make it first.", path=path))
         if not os.access(folder, os.W_OK):
-            raise InputError(f"Cannot write {path}: its folder is read-only. Choose another place.")
+            raise InputError(msg("Cannot write {path}: its folder is read-only. Choose another place.", path=path))
         with suppress(FileNotFoundError):
             path.stat()  # fails at a loop of links, or a name that is too long
 
@@ -47,9 +48,9 @@ def check_writable(path: Path) -> None:
     if is_stream(path) or not path.exists():
         return
     if path.is_dir():
-        raise InputError(f"{path} is a folder. Choose another name for the output.")
+        raise InputError(msg("{path} is a folder. Choose another name for the output.", path=path))
     if not path.is_file():
-        raise InputError(f"{path} is not an ordinary file. Choose another name for the output.")
+        raise InputError(msg("{path} is not an ordinary file. Choose another name for the output.", path=path))
     _check_replaceable(path)
 
 
@@ -59,7 +60,9 @@ def check_writable_folder(path: Path) -> None:
     if not path.exists():
         return
     if os.path.ismount(real_path(path)):
-        raise InputError(f"{path} is a mount point, which cannot be replaced. Name a new folder inside it.")
+        raise InputError(
+            msg("{path} is a mount point, which cannot be replaced. Name a new folder inside it.", path=path)
+        )
     for entry in [path, *path.rglob("*")]:
         _check_replaceable(entry)
 
@@ -80,25 +83,33 @@ def failures_named(output: Path, within: Path | None = None) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        raise InputError(f"Cannot write {output}: a pipe was closed before the end.") from None
+        raise InputError(msg("Cannot write {output}: a pipe was closed before the end.", output=output)) from None
     except OSError as error:
         if within and error.filename and not str(error.filename).startswith(str(within)):
             raise
         raise InputError(
-            f"Cannot write {output}: {error.strerror or error}. "
-            "Check that its folder exists, is writable and has free space."
+            msg(
+                "Cannot write {output}: {cause}. Check that its folder exists, is writable and has free space.",
+                output=output,
+                cause=error.strerror or error,
+            )
         ) from None
 
 
 def _check_replaceable(path: Path) -> None:
     """A rename ignores the mode, and on Windows fails only after the work if the file is open."""
     if not path.stat().st_mode & _ANY_WRITE or not os.access(path, os.W_OK):
-        raise InputError(f"{path} is read-only. Make it writable, or choose another name for the output.")
+        raise InputError(
+            msg("{path} is read-only. Make it writable, or choose another name for the output.", path=path)
+        )
     if path.is_file():
         try:
             path.open("rb+").close()
         except PermissionError:
             raise InputError(
-                f"{path} is open in another program, such as Excel, or is not yours to change. "
-                "Close it, or choose another name for the output."
+                msg(
+                    "{path} is open in another program, such as Excel, or is not yours to change. Close it, or choose "
+                    "another name for the output.",
+                    path=path,
+                )
             ) from None

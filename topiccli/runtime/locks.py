@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from topiccli.messages import msg
 from topiccli.runtime.destinations import failures_named, is_stream, real_path
 from topiccli.runtime.progress import note
 
@@ -36,7 +37,7 @@ def _holding(lock_file: Path, output: Path) -> Iterator[None]:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            note(f"Another topiccli is writing {output}. Waiting for it to end.")
+            note(msg("Another topiccli is writing {output}. Waiting for it to end.", output=output))
             lock.acquire()
     try:
         yield

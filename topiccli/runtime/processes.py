@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from topiccli.errors import InputError
 from topiccli.machine import free_memory
+from topiccli.messages import msg
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -43,7 +44,7 @@ class Workers:
             yield from in_order(lambda task: submit(function, task), chain(first, tasks), 3 * self.jobs)
         except BrokenExecutor:
             raise InputError(
-                "A worker process was killed, perhaps for lack of memory. Run it again with fewer --jobs."
+                msg("A worker process was killed, perhaps for lack of memory. Run it again with fewer {option.jobs}.")
             ) from None
 
     def close(self) -> None:
@@ -94,10 +95,11 @@ def collect_rarely() -> None:
 
 def _process_pool(jobs: int) -> Executor:
     from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+
+    from topiccli.runtime.spawning import WorkerContext
 
     affordable = max(1, free_memory() // PROCESS_BYTES)
-    return ProcessPoolExecutor(min(jobs, affordable, MOST_PROCESSES), get_context("spawn"), _follow_parent)
+    return ProcessPoolExecutor(min(jobs, affordable, MOST_PROCESSES), WorkerContext(), _follow_parent)
 
 
 def _follow_parent() -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 
 _READER_LEFT = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
@@ -31,7 +32,10 @@ def write_standard_output(blocks: Iterable[bytes]) -> None:
             if error.errno in _READER_LEFT:
                 return
             raise InputError(
-                f"Cannot write to standard output: {error.strerror or error}. Check that it is open and has free space."
+                msg(
+                    "Cannot write to standard output: {cause}. Check that it is open and has free space.",
+                    cause=error.strerror or error,
+                )
             ) from None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
+from topiccli.messages import msg
 from topiccli.sources.decoding import check_size, decode_lines
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
@@ -16,9 +17,9 @@ from topiccli.sources.remarks import Remarks
 from topiccli.sources.splitting import pieces, split_documents
 from topiccli.sources.wrapping import unwrap
 
-LIKE_A_TABLE = (
-    "Text files read as prose, though they start like a table with tabs: {count}, first {place}. "
-    "To read its rows, name one as INPUT with --text-column."
+LIKE_A_TABLE = msg(
+    "Text files read as prose, though they start like a table with tabs: {count:,}, first {place}. To read its "
+    "rows, name one as INPUT with {option.text_column}."
 )
 
 

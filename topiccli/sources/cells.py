@@ -4,24 +4,27 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.messages import Message, listed, msg
 from topiccli.runtime import progress
-from topiccli.sources.columns import column_key, find_column, listed, position_of
+from topiccli.sources.columns import column_key, find_column, position_of
 from topiccli.sources.decoding import check_size
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.prose_column import prose_column, texts_of
 from topiccli.sources.remarks import Remarks
-from topiccli.sources.table import Table
+from topiccli.sources.table import SourceTable, place_of
 
-SECTION_TITLES = "Rows left out as the titles of sections, with nothing in the text column: {count}, first {place}."
-MISSING_TEXT = (
-    "Tables that lack the model's text column: {count}, first {place}. "
-    "Another was read in its place; --text-column names it."
+SECTION_TITLES = msg(
+    "Rows left out as the titles of sections, with nothing in the text column: {count:,}, first {place}."
 )
-FEWER_TEXTS = "Tables that lack some of the model's text columns: {count}, first {place}."
-MISSING_ID = (
-    "Tables that lack the model's id column: {count}, first {place}. "
-    "Their rows go by number; --id-column names another."
+MISSING_TEXT = msg(
+    "Tables that lack the model's text column: {count:,}, first {place}. Another was read in its place; "
+    "{option.text_column} names it."
+)
+FEWER_TEXTS = msg("Tables that lack some of the model's text columns: {count:,}, first {place}.")
+MISSING_ID = msg(
+    "Tables that lack the model's id column: {count:,}, first {place}. Their rows go by number; "
+    "{option.id_column} names another."
 )
 
 
@@ -30,7 +33,7 @@ class Roles(NamedTuple):
     identity: int | None
 
 
-def is_table_of_terms(table: Table, options: ReadOptions) -> bool:
+def is_table_of_terms(table: SourceTable, options: ReadOptions) -> bool:
     """As `tokenize` writes it."""
     return options.pretokenized and list(map(column_key, table.columns[:2])) == ["id", "terms"]
 
@@ -45,7 +48,7 @@ class CellReader:
         self._ids: set[str] = set()
         self.guessed: list[str] = []  # the text columns that were not named
 
-    def documents(self, table: Table, source: Source) -> Iterator[Document]:
+    def documents(self, table: SourceTable, source: Source) -> Iterator[Document]:
         if not table.sample:
             return
         texts, identity = self._roles(table)
@@ -57,21 +60,22 @@ class CellReader:
         if table.sheet:
             shared["sheet"] = table.sheet
             place = f"{source.id}:{table.sheet}"
-        for number, cells, may_be_title in table.rows():
+        for row in table.rows():
+            cells = row.cells
             text = "\n".join([cells[column] for column in texts]).strip()
             check_size(len(text), table.name)
-            if may_be_title and not text:
-                self._remarks.add(SECTION_TITLES, f"{table.name}, row {number} ({''.join(cells).strip()[:30]})")
+            if row.may_be_title and not text:
+                self._remarks.add(SECTION_TITLES, place_of(table.name, row))
                 continue
             own = {name: cell.strip() for name, cell in zip(table.columns, cells, strict=False) if name not in taken}
             if identity is not None and (given_id := cells[identity].strip()):
-                self._claim(given_id, table, number)
+                self._claim(given_id, table, row.number)
                 yield Document(given_id, text, shared | own, is_cell=True)
             else:
-                name = f"{place}:{number}" if place else str(number)
+                name = f"{place}:{row.number}" if place else str(row.number)
                 yield Document(name, text, shared | own, is_cell=True, numbered_in=place or table.name)
 
-    def _roles(self, table: Table) -> Roles:
+    def _roles(self, table: SourceTable) -> Roles:
         options = self._options
         texts = [find_column(table.columns, name, table.name) for name in options.text_columns]
         if is_table_of_terms(table, options):
@@ -80,26 +84,26 @@ class CellReader:
         identity_column = self._identity(table)
         return Roles(texts or self._remembered_texts(table) or [self._guess(table, identity_column)], identity_column)
 
-    def _identity(self, table: Table) -> int | None:
+    def _identity(self, table: SourceTable) -> int | None:
         if name := self._options.id_column:
             return find_column(table.columns, name, table.name)
         if name := self._options.remembered.id_column:
             column = position_of(table.columns, name)
-            self._remarks.add(MISSING_ID, f"{table.name} (no {name!r})", column is None)
+            self._remarks.add(MISSING_ID, _lacking(table, [name]), column is None)
             return column
         return None
 
-    def _remembered_texts(self, table: Table) -> list[int]:
+    def _remembered_texts(self, table: SourceTable) -> list[int]:
         names = self._options.remembered.text_columns
         found = [column for name in names if (column := position_of(table.columns, name)) is not None]
         missing = [name for name in names if position_of(table.columns, name) is None]
         if missing and not found:
-            self._remarks.add(MISSING_TEXT, f"{table.name} (no {listed(missing)})")
+            self._remarks.add(MISSING_TEXT, _lacking(table, missing))
         elif missing:
-            self._remarks.add(FEWER_TEXTS, f"{table.name} (no {listed(missing)})")
+            self._remarks.add(FEWER_TEXTS, _lacking(table, missing))
         return found
 
-    def _guess(self, table: Table, identity: int | None) -> int:
+    def _guess(self, table: SourceTable, identity: int | None) -> int:
         """Tables of one kind are read alike, whichever column happens to be fuller in each."""
         for name in self.guessed:
             if (column := position_of(table.columns, name)) is not None:
@@ -113,15 +117,30 @@ class CellReader:
         )
         is_sure = len(table.columns) == 1 or (texts[column].is_varied and not has_rivals)
         tell = progress.note if is_sure else progress.warn
-        tell(f"Reading the text in column {name!r} of {table.name}; --text-column picks another.")
+        tell(
+            msg(
+                "Reading the text in column {name!r} of {other_name}; {option.text_column} picks another.",
+                name=name,
+                other_name=table.name,
+            )
+        )
         if texts[column].cells and not texts[column].is_varied and not texts[column].is_prose:
-            tell(f"If {name!r} holds items, such as products, use --pairs.")
+            tell(msg("If {name!r} holds items, such as products, use {option.pairs}.", name=name))
         return column
 
-    def _claim(self, given_id: str, table: Table, number: int) -> None:
+    def _claim(self, given_id: str, table: SourceTable, number: int) -> None:
         if given_id in self._ids:
             raise InputError(
-                f"{table.name}, row {number}: the id {given_id!r} is repeated. "
-                "Give --id-column a column of unique values, or --id-column none."
+                msg(
+                    "{name}, row {number}: the id {given_id!r} is repeated. Give {option.id_column} a column of "
+                    "unique values, or {option.id_column[none]}.",
+                    name=table.name,
+                    number=number,
+                    given_id=given_id,
+                )
             )
         self._ids.add(given_id)
+
+
+def _lacking(table: SourceTable, names: list[str]) -> Message:
+    return msg("{table} (no {names})", table=table.name, names=listed(names))

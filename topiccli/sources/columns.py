@@ -1,9 +1,10 @@
 """Finds columns by name, as people type names."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from topiccli.errors import InputError
+from topiccli.messages import Message, listed, msg
 from topiccli.sources.document import ReadOptions
 
 PROSE_NAMES = ("text", "本文")  # these settle a doubt
@@ -31,14 +32,15 @@ def position_of(columns: Sequence[str], wanted: str) -> int | None:
     return keys.index(column_key(wanted)) if column_key(wanted) in keys else None
 
 
-def find_column(columns: Sequence[str], wanted: str, place: str) -> int:
+def find_column(columns: Sequence[str], wanted: str, place: Message | str) -> int:
     position = position_of(columns, wanted)
     if position is None:
-        raise InputError(f"{place} has no column {wanted!r}. Choose from: {listed(columns)}.")
+        raise InputError(
+            msg(
+                "{place} has no column {wanted!r}. Choose from: {names}.",
+                place=place,
+                wanted=wanted,
+                names=listed(columns),
+            )
+        )
     return position
-
-
-def listed(names: Iterable[str], most: int = 30) -> str:
-    """For a message."""
-    shown = [name if len(name) <= 60 else f"{name[:60]}…" for name in names]
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta, timezone
 from typing import NamedTuple
 
+from topiccli.errors import InputError
+from topiccli.messages import msg
+
 PERIODS = ("day", "week", "month", "quarter", "year", "fiscal-year")
 LAST_YEAR = 2100
 JAPAN = timezone(timedelta(hours=9))  # a Unix time has no written date, so it gets the one that it had there
@@ -38,6 +41,10 @@ _UNIX_TIME = re.compile(r"(1[0-8]\d{8})(?:\d{3}|\.\d+)?")  # seconds or millisec
 _EXCEL_SERIAL = re.compile(r"([1-7]\d{4})(?:\.\d+)?")
 
 
+class NotADate(InputError, ValueError):
+    """Its message follows one that names the value."""
+
+
 class Date(NamedTuple):
     year: int
     month: int | None = None
@@ -45,7 +52,6 @@ class Date(NamedTuple):
 
 
 def read_date(text: str) -> Date:
-    """Raises ValueError with the cause."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     if match := _EXCEL_SERIAL.fullmatch(text):
         return Date(*(date(1899, 12, 30) + timedelta(int(match[1]))).timetuple()[:3])
@@ -53,22 +59,25 @@ def read_date(text: str) -> Date:
         return Date(*datetime.fromtimestamp(int(match[1]), JAPAN).timetuple()[:3])
     if match := _COMPACT.fullmatch(text) or _YEAR_FIRST.fullmatch(text):
         year = int(match["year"] or _ERAS[match["era"]] + int(match["reign"].replace("元", "1")))
-        month, day = match["month"], match["day"]
+        month = match["month"]
+        day = match["day"]
     elif match := _YEAR_LAST.fullmatch(text):
         month, day = sorted((match[1], match[2]), key=int)
         if int(month) != int(day) <= 12:
-            raise ValueError("could be day-month or month-day; write the year first")
+            raise NotADate(msg("It could be day-month or month-day; write the year first."))
         year = int(match[3])
     elif (match := _NAMED.fullmatch(text)) and match[2].lower() in _MONTHS:
-        year, month, day = int(match[4]), str(_MONTHS.index(match[2].lower()) + 1), match[1] or match[3]
+        year = int(match[4])
+        month = str(_MONTHS.index(match[2].lower()) + 1)
+        day = match[1] or match[3]
     else:
-        raise ValueError("is not a date such as 2024-01-05, 2024年1月5日, 令和6年1月5日 or 202401")
+        raise NotADate(msg("It is not a date such as 2024-01-05, 2024年1月5日, 令和6年1月5日 or 202401."))
     if year > LAST_YEAR:  # such as 240105, which would be May 2401
-        raise ValueError(f"would be in the year {year}; write the year with four digits")
+        raise NotADate(msg("It would be in the year {year}; write the year with four digits.", year=year))
     try:
         date(year, int(month or 1), int(day or 1))
     except ValueError:
-        raise ValueError("is not a day of the calendar") from None
+        raise NotADate(msg("It is not a day of the calendar.")) from None
     return Date(year, int(month) if month else None, int(day) if day else None)
 
 
@@ -102,10 +111,10 @@ def period_of(when: Date, period: str) -> str:
     if period == "year":
         return f"{year:04}"
     if month is None:
-        raise ValueError("has no month; use --period year")
+        raise NotADate(msg("It has no month; use {option.period[year]}."))
     if period in ("day", "week"):
         if day is None:
-            raise ValueError("has no day; use --period month or longer")
+            raise NotADate(msg("It has no day; use {option.period[month]} or longer."))
         exact = date(year, month, day)
         return (exact - timedelta(exact.weekday() if period == "week" else 0)).isoformat()
     names = {"month": f"{year:04}-{month:02}", "quarter": f"{year:04}-Q{(month + 2) // 3}"}

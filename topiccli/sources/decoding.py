@@ -8,6 +8,7 @@ from typing import IO
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.messages import msg, sentences
 from topiccli.sources.files import Source
 
 # The codec for each answer of the detector. euc_jis_2004 would read the 髙 of Windows as 郄, and euc_jp refuses it.
@@ -55,8 +56,12 @@ def unix_lines(text: str) -> str:
 def check_size(characters: int, name: str) -> None:
     if characters > limits.DOCUMENT_CHARACTERS:
         raise InputError(
-            f"{name} is past the limit of {limits.DOCUMENT_CHARACTERS:,} characters for one document. "
-            "Divide it, or use --split line on a text file."
+            msg(
+                "{name} is past the limit of {limit:,} characters for one document. Divide it, or use "
+                "{option.split[line]} on a text file.",
+                name=name,
+                limit=limits.DOCUMENT_CHARACTERS,
+            )
         )
 
 
@@ -65,7 +70,9 @@ def _blocks(file: IO[bytes], name: str, encoding: str | None) -> Iterator[str]:
     try:
         text = io.TextIOWrapper(file, encoding or _detect(file, name))
     except LookupError:
-        raise InputError(f"--encoding {encoding} is not a known encoding. Try utf-8, cp932 or euc-jp.") from None
+        raise InputError(
+            msg("{encoding} is not a known encoding. Give {option.encoding} utf-8, cp932 or euc-jp.", encoding=encoding)
+        ) from None
     try:
         block = text.read(BLOCK_CHARACTERS).removeprefix("\ufeff")
         while block:
@@ -107,13 +114,18 @@ def _refusal(file: IO[bytes], name: str, encodings: list[str], guess: str | None
     encoding = max(readable, key=readable.__getitem__)
     _, line = readable[encoding]
     if len(encodings) == 1 or (line and (line > 1 or encoding == "utf-8")):
-        message = (
-            f"{name}, line {line} is not {encoding} text. The file is damaged or cut short there, has characters "
-            "that this encoding lacks, or is in another. Name its encoding with --encoding, or save it as UTF-8."
+        cause = msg(
+            "{name}, line {line} is not {encoding} text. The file is damaged or cut short there, has characters that "
+            "this encoding lacks, or is in another. Name its encoding with {option.encoding}, or save it as UTF-8.",
+            name=name,
+            line=line,
+            encoding=encoding,
         )
     else:
-        message = f"The encoding of {name} is not plain. Name it with --encoding, or save the file as UTF-8."
-    return InputError(f"{message} It may be {guess}." if guess else message)
+        cause = msg(
+            "The encoding of {name} is not plain. Name it with {option.encoding}, or save the file as UTF-8.", name=name
+        )
+    return InputError(sentences(cause, msg("It may be {encoding}.", encoding=guess) if guess else None))
 
 
 def _readable_part(file: IO[bytes], encoding: str) -> tuple[int, int | None]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from topiccli.messages import msg
+
 UNITS = ("file", "paragraph", "sentence", "line")
 NO_ID = "none"  # as an id column
 NO_HEADER = 0  # as a header row
@@ -36,7 +38,7 @@ class Recipe:
         recipe = cls(**values)
         names = (*recipe.text_columns, *recipe.header_lines, recipe.id_column or "", recipe.sheet or "")
         if not all(isinstance(name, str) for name in names) or recipe.split not in (None, *UNITS):
-            raise ValueError("its record of how the input was read is damaged")
+            raise ValueError(msg("its record of how the input was read is damaged"))
         return recipe
 
 

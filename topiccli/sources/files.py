@@ -17,17 +17,20 @@ from stat import S_ISREG
 from typing import IO, NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.messages import Message, msg, sentences
 from topiccli.runtime.corpus_folder import is_corpus
 from topiccli.sources.clutter import holds_no_text, is_clutter
 from topiccli.sources.remarks import Remarks
 
-HIDDEN = "Hidden files or folders that may hold documents were not read: {count}, such as {place}. Name them as INPUT."
-CORPORA = "Corpora inside a folder were not read: {count}, such as {place}. To read one, name it as INPUT."
-OTHER_KINDS = (
-    "Files of kinds that topiccli cannot read were passed over: {count}, such as {place}. "
-    "Convert them, or leave them out with --exclude."
+HIDDEN = msg(
+    "Hidden files or folders that may hold documents were not read: {count:,}, such as {place}. Name them as INPUT."
 )
-REACHED_AGAIN = "Folders that links lead to twice were read once only: {count}, such as {place}."
+CORPORA = msg("Corpora inside a folder were not read: {count:,}, such as {place}. To read one, name it as INPUT.")
+OTHER_KINDS = msg(
+    "Files of kinds that topiccli cannot read were passed over: {count:,}, such as {place}. Convert them, or "
+    "leave them out with {option.exclude}."
+)
+REACHED_AGAIN = msg("Folders that links lead to twice were read once only: {count:,}, such as {place}.")
 
 # macOS leaves these as they are. NFC would turn a name's 神 (U+FA19) into another character.
 _DECOMPOSABLE = re.compile("[^\u2000-\u2fff\uf900-\ufaff\U0002f800-\U0002faff]+")
@@ -43,7 +46,7 @@ class Source(NamedTuple):
     @property
     def name(self) -> str:
         """What messages call it."""
-        return "Standard input" if self.path == "-" else _printable(self.path)
+        return str(msg("Standard input")) if self.path == "-" else _printable(self.path)
 
     @property
     def extension(self) -> str:
@@ -84,7 +87,7 @@ class Finder:
         self.other_kinds: Counter[str] = Counter()  # images and their like too
         self.remarks = Remarks()  # only of what could be documents
         self.excluded = 0
-        self.unreadable: list[str] = []
+        self.unreadable: list[Message] = []
         self._has_folders = False
 
     def find(self, inputs: Sequence[str]) -> list[Source]:
@@ -106,8 +109,9 @@ class Finder:
     def fail(self, error: InputError) -> None:
         """Stop at something unreadable, unless asked to skip it."""
         if not self.skip_unreadable:
-            raise InputError(f"{error} Or pass over such files with --skip-unreadable.") if self._has_folders else error
-        self.unreadable.append(str(error))
+            other_way = msg("Or pass over such files with {option.skip_unreadable}.") if self._has_folders else None
+            raise InputError(sentences(msg("{cause}", cause=error.message), other_way))
+        self.unreadable.append(msg("{cause}", cause=error.message))
 
     def _walk(self, path: str, folder: str, visited: set[Path]) -> Iterator[Source]:
         try:
@@ -129,7 +133,7 @@ class Finder:
                 elif _extension(name) in self.extensions and S_ISREG(entry.stat().st_mode):
                     yield Source(entry.path, relative, folder, entry.stat().st_size, is_named=False)
                 else:
-                    self.other_kinds[_extension(name) or "no extension"] += 1
+                    self.other_kinds[_extension(name) or str(msg("no extension"))] += 1
                     if not holds_no_text(name):
                         self.remarks.add(OTHER_KINDS, _printable(entry.path))
             except OSError as error:
@@ -217,4 +221,10 @@ def _composed(path: str) -> str:
 
 
 def _unreachable(path: str, error: OSError) -> InputError:
-    return InputError(f"Cannot read {_printable(path)}: {error.strerror or error}. Check the path and its permissions.")
+    return InputError(
+        msg(
+            "Cannot read {path}: {cause}. Check the path and its permissions.",
+            path=_printable(path),
+            cause=error.strerror or error,
+        )
+    )

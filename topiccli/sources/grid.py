@@ -5,35 +5,38 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from topiccli.errors import InputError
+from topiccli.messages import Message, msg
 from topiccli.sources.columns import column_key, expected_columns
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.forms import Kind, form_of, has_words
 from topiccli.sources.header import TITLE_ROWS, Layout, find_layout
 from topiccli.sources.likeness import columns_of, filled
 from topiccli.sources.remarks import Remarks
-from topiccli.sources.table import SAMPLE_ROWS, Row, Table, check_width, table_of
+from topiccli.sources.table import SAMPLE_ROWS, Row, SourceTable, check_width, place_of, table_of
 
-TITLES = "Rows left out as titles above a table: {count}, first {place}. --header-row says where a table starts."
-MORE_HEADER = (
-    "Rows left out as part of the header above them: {count}, first {place}. "
-    "With --header-row, the rows after the one given are answers."
+TITLES = msg(
+    "Rows left out as titles above a table: {count:,}, first {place}. {option.header_row} says where a table starts."
 )
-NO_NAMES = (
-    "Tables taken to have no header, so that their first row is data: {count}, first {place}. "
-    "--header-row says otherwise."
+MORE_HEADER = msg(
+    "Rows left out as part of the header above them: {count:,}, first {place}. With {option.header_row}, the rows "
+    "after the one given are answers."
 )
-UNSURE_HEADER = (
-    "Tables whose first row was taken for a header, with little to show it: {count}, first {place}. "
-    "--header-row none makes it data, and --header-row or --text-column confirms it."
+NO_NAMES = msg(
+    "Tables taken to have no header, so that their first row is data: {count:,}, first {place}. "
+    "{option.header_row} says otherwise."
+)
+UNSURE_HEADER = msg(
+    "Tables whose first row was taken for a header, with little to show it: {count:,}, first {place}. "
+    "{option.header_row[none]} makes it data, and {option.header_row} or {option.text_column} confirms it."
 )
 
 
-def find_table(grid: Iterable[Row], name: str, options: ReadOptions, remarks: Remarks) -> Table:
+def find_table(grid: Iterable[Row], name: str, options: ReadOptions, remarks: Remarks) -> SourceTable:
     """The rows under the header, without titles, repeated headers and empty rows."""
     rows = non_empty(grid)
     sample = list(islice(rows, SAMPLE_ROWS + (options.header_row or 0)))
     if not sample:
-        return Table(name, [], [], rows)
+        return SourceTable(name, [], [], rows)
     check_width(max(len(row.cells) for row in sample), name)
     layout = find_layout(sample, name, options)
     _remark_on(layout, sample, name, options, remarks)
@@ -50,10 +53,8 @@ def _remark_on(layout: Layout, sample: list[Row], name: str, options: ReadOption
     if options.header_row is not None:
         return
 
-    def place(position: int) -> str:
-        row = sample[min(position, len(sample) - 1)]
-        opening = " ".join(" ".join(row.cells).split())[:30]
-        return f"{name}, row {row.number} ({opening})"
+    def place(position: int) -> Message:
+        return place_of(name, sample[min(position, len(sample) - 1)])
 
     if layout.header is None:
         remarks.add(TITLES, place(0), layout.body)
@@ -85,7 +86,7 @@ class _Body:
             self._add_column(cell)
 
     def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """Rows of one cell are held back until it is known whether a repeated header follows them."""
+        """SourceTable of one cell are held back until it is known whether a repeated header follows them."""
         held: list[Row] = []
         for row in rows:
             cells = row.cells
@@ -125,8 +126,14 @@ class _Body:
         reach = len(_trimmed(cells))
         if reach > self._most_cells:
             raise InputError(
-                f"{self._name}, row {row.number}: there are {reach} cells under a header of {self._most_cells}. "
-                "Put double quotes around a cell that holds the separator, or give the header's row with --header-row."
+                msg(
+                    "{name}, row {number}: there are {reach} cells under a header of {most_cells}. Put double quotes "
+                    "around a cell that holds the separator, or give the header's row with {option.header_row}.",
+                    name=self._name,
+                    number=row.number,
+                    reach=reach,
+                    most_cells=self._most_cells,
+                )
             )
         while len(self.columns) < reach:
             self._add_column("")

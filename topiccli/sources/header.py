@@ -6,6 +6,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.sources.columns import column_key, expected_columns
 from topiccli.sources.dates import day_of
 from topiccli.sources.document import NO_HEADER, ReadOptions
@@ -54,7 +55,13 @@ class _Top:
 
     def numbered(self, number: int) -> Layout:
         if number not in self._numbers:
-            raise InputError(f"Row {number} of {self._name} is empty, so it is not the header. Correct --header-row.")
+            raise InputError(
+                msg(
+                    "Row {number} of {name} is empty, so it is not the header. Correct {option.header_row}.",
+                    number=number,
+                    name=self._name,
+                )
+            )
         header = self._numbers.index(number)
         return Layout(header, self._end_of_qualtrics(header) or header + 1)
 
@@ -164,6 +171,11 @@ class _Top:
     def _doubt(self, at: int) -> InputError:
         cells = ", ".join(cell.strip()[:40] for cell in self._rows[at][:8] if cell.strip())
         return InputError(
-            f"It is not plain whether row {self._numbers[at]} of {self._name} ({cells}) is an answer. "
-            "Give the header's row with --header-row, or --header-row none if there is no header."
+            msg(
+                "It is not plain whether row {number} of {name} ({cells}) is an answer. Give the header's row with "
+                "{option.header_row}, or {option.header_row[none]} if there is no header.",
+                number=self._numbers[at],
+                name=self._name,
+                cells=cells,
+            )
         )

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Container, Sequence
 
+from topiccli.messages import msg
 from topiccli.sources.dates import periods_of
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.remarks import Remarks
 
-NOT_APPLIED = (
-    "Files read whole, since they do not start with the header lines that the model was fitted with: {count}, "
-    "first {place}. --header-lines says what their leading lines are."
+NOT_APPLIED = msg(
+    "Files read whole, since they do not start with the header lines that the model was fitted with: {count:,}, "
+    "first {place}. {option.header_lines} says what their leading lines are."
 )
 
 _ADDRESS = re.compile(r"https?://[!-~]+")

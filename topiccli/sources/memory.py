@@ -10,7 +10,7 @@ from topiccli.sources.decoding import check_size, unix_lines
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.formats.common import without_surrogates
 from topiccli.sources.formats.workbook import shown
-from topiccli.sources.table import Row, Table, check_width, table_of
+from topiccli.sources.table import Row, SourceTable, check_width, table_of
 
 NAME = "input"  # in messages, and as the list in which ids are numbers
 
@@ -36,7 +36,7 @@ class Frame:
 
     frame: Any
 
-    def table(self) -> Table:
+    def table(self) -> SourceTable:
         columns = list(map(str, self.frame.columns))
         check_width(len(columns), NAME)
         rows = enumerate(self.frame.iter_rows(), 1)

@@ -2,22 +2,26 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from topiccli.errors import InputError
-from topiccli.runtime import progress
+from topiccli.messages import Message, msg
 from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.memo import Memo
 from topiccli.sources.columns import column_key, find_column
 from topiccli.sources.dates import day_of
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.ledger import Ledger
+from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import Condition, conditions, no_match, plain_value, select
-from topiccli.sources.table import Row, Table
+from topiccli.sources.table import Row, SourceTable, place_of
 
+NO_ROW = msg("Lines left out for having no id: {count:,}, first {place}.")
+NO_ITEM = msg("Lines left out for having no item: {count:,}, first {place}.")
+NO_AMOUNT = msg("Lines left out for a count of zero or less: {count:,}, first {place}.")
 ROUNDING = 1e-9  # what is left of fractions that cancel
 MIXED_SHARE = 0.05  # a column describes the rows if it varies within no more of them than this
 _NUMBER = re.compile(
@@ -35,10 +39,10 @@ class Pairs:
         self.ledger = ledger
         self.rows: dict[str, tuple[dict[str, float], dict[str, str]]] = {}  # the counts, and the first line's cells
         self.mixed: defaultdict[str, set[str]] = defaultdict(set)  # for a column, the rows within which it varies
-        self.left_out: Counter[str] = Counter()
+        self.left_out = Remarks()
         self.line_conditions: list[Condition] | None = None
 
-    def add(self, table: Table) -> None:
+    def add(self, table: SourceTable) -> None:
         if not table.sample:
             return
         roles = [find_column(table.columns, name, table.name) for name in self.options.pairs]
@@ -47,19 +51,27 @@ class Pairs:
         hasher = _LineHasher(table, roles)
         if self.ledger and hasher.date_column is None:
             self.ledger.has_dates = False
-        for number, cells, _ in self._selected(table):
-            row, item = cells[row_column].strip(), cells[item_column].strip()
+        for line in self._selected(table):
+            cells = line.cells
+            row = cells[row_column].strip()
+            item = cells[item_column].strip()
             if not row or not item:
-                self.left_out["no item" if row else "no id"] += 1
+                self._leave_out(NO_ITEM if row else NO_ROW, table, line)
                 continue
             count = _number(cells[count_column[0]]) if count_column else 1.0
             if count is None:
                 raise InputError(
-                    f"{table.name}, line {number}: {cells[count_column[0]][:40]!r} in column "
-                    f"{table.columns[count_column[0]]!r} is not a number. Write it like 1200 or 1.5."
+                    msg(
+                        "{name}, line {number}: {value!r} in column {column!r} is not a number. Write it like 1200 or "
+                        "1.5.",
+                        name=table.name,
+                        number=line.number,
+                        value=cells[count_column[0]][:40],
+                        column=table.columns[count_column[0]],
+                    )
                 )
             if count <= 0:
-                self.left_out["a count of zero or less"] += 1
+                self._leave_out(NO_AMOUNT, table, line)
                 continue
             if row not in self.rows:
                 self.rows[row] = {}, {name: cells[column] for column, name, _ in others}
@@ -75,18 +87,20 @@ class Pairs:
 
     def documents(self) -> Iterator[Document]:
         """The rows, with --metadata and what is left of --where applied."""
-        if self.left_out:
-            reasons = (f"{progress.counted(count, 'line')} with {reason}" for reason, count in self.left_out.items())
-            progress.warn(f"Left out {', and '.join(reasons)}.")
+        self.left_out.say()
         for row, item, amount in self.ledger.remove_old() if self.ledger else ():
             self._take_back(row, item, amount)
         if not self.rows:
-            if self.line_conditions and not self.left_out:
+            if self.line_conditions and not self.left_out.counts:
                 raise no_match(self.options)
             return
         applied = {condition.key for condition in self.line_conditions or []}
         where = tuple((column, value) for column, value in self.options.where if column_key(column) not in applied)
         yield from select(self._rows(), replace(self.options, where=where))
+
+    def _leave_out(self, cause: Message, table: SourceTable, line: Row) -> None:
+        """Only the first is described, as there may be a great many."""
+        self.left_out.add(cause, self.left_out.places.get(cause) or place_of(table.name, line))
 
     def _take_back(self, row: str, item: str, amount: float) -> None:
         counts, _ = self.rows[row]
@@ -103,7 +117,7 @@ class Pairs:
             metadata = {name: first.get(name, "").strip() for name in describing}
             yield Document(row, "\n".join(counts), metadata, True, list(counts.values()))
 
-    def _selected(self, table: Table) -> Iterable[Row]:
+    def _selected(self, table: SourceTable) -> Iterable[Row]:
         """The lines that meet the --where conditions on the first table's own columns."""
         if self.line_conditions is None:
             keys = set(map(column_key, table.columns))
@@ -117,7 +131,7 @@ class Pairs:
 class _LineHasher:
     """A line is its row, its item, its count and its date, however each is spelled. Other cells may be edited."""
 
-    def __init__(self, table: Table, roles: list[int]) -> None:
+    def __init__(self, table: SourceTable, roles: list[int]) -> None:
         spellings: list[Callable[[str], object]] = [plain_value, plain_value, _number]
         self._parts = [(column, Memo(partial(_cell_hash, role, spellings[role]))) for role, column in enumerate(roles)]
         others = (column for column in range(len(table.columns)) if column not in roles)
@@ -135,7 +149,7 @@ def _cell_hash(role: int, spelling: Callable[[str], object], cell: str) -> int:
     return stable_hash(f"{role} {spelling(cell)}")
 
 
-def _holds_dates(table: Table, column: int) -> bool:
+def _holds_dates(table: SourceTable, column: int) -> bool:
     """In every row: a date of shipping is filled in later."""
     return all(map(day_of, {row.cells[column] for row in table.sample}))
 

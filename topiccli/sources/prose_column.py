@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from topiccli.errors import InputError
-from topiccli.sources.columns import PROSE_NAMES, column_key, listed
+from topiccli.messages import listed, msg
+from topiccli.sources.columns import PROSE_NAMES, column_key
 from topiccli.sources.forms import Kind, form_of, has_words, is_prose
-from topiccli.sources.table import SAMPLE_ROWS, Table
+from topiccli.sources.table import SAMPLE_ROWS, SourceTable
 
 LEAD = 2.5  # how many times as much text the chosen one must hold as any rival; below that the user chooses
 LONG_CELL = 8  # characters; a column of shorter phrases holds names or labels
@@ -41,7 +42,7 @@ class Text(NamedTuple):
         return 2 * self.distinct > self.cells
 
 
-def texts_of(table: Table) -> list[Text]:
+def texts_of(table: SourceTable) -> list[Text]:
     return [
         Text.of(row.cells[column] for row in table.sample if name not in table.lists)
         for column, name in enumerate(table.columns)
@@ -52,7 +53,7 @@ def leads(first: int, second: int) -> bool:
     return first >= LEAD * second
 
 
-def prose_column(table: Table, texts: list[Text], identity: int | None) -> int:
+def prose_column(table: SourceTable, texts: list[Text], identity: int | None) -> int:
     """The column with far the most text. Names, addresses and labels never beat a column of sentences."""
     if len(table.columns) == 1:
         return 0
@@ -79,8 +80,11 @@ def prose_column(table: Table, texts: list[Text], identity: int | None) -> int:
         return named[0]
     choices = [table.columns[column] for column in sorted(rivals or worded)] or table.columns
     raise InputError(
-        f"It is not plain which column of {table.name} holds the text. "
-        f"Name it with --text-column, from: {listed(choices)}."
+        msg(
+            "It is not plain which column of {name} holds the text. Name it with {option.text_column}, from: {names}.",
+            name=table.name,
+            names=listed(choices),
+        )
     )
 
 
@@ -88,7 +92,7 @@ def _asks(name: str) -> bool:
     return form_of(name).kind in (Kind.HEADING, Kind.QUESTION)
 
 
-def _has_cells(table: Table, column: int) -> bool:
+def _has_cells(table: SourceTable, column: int) -> bool:
     return any(row.cells[column].strip() for row in table.sample)
 
 

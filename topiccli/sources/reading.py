@@ -7,12 +7,11 @@ from itertools import groupby
 from typing import IO, TypeVar
 
 from topiccli.errors import InputError, NoDocuments
-from topiccli.messages import msg
+from topiccli.messages import Message, listed, msg, msg_n, sentences
 from topiccli.runtime import progress
 from topiccli.runtime.processes import Workers
 from topiccli.sources.articles import read_article
 from topiccli.sources.cells import CellReader, is_table_of_terms
-from topiccli.sources.columns import listed
 from topiccli.sources.document import NO_HEADER, Document, ReadOptions, Recipe
 from topiccli.sources.files import Finder, Source
 from topiccli.sources.formats import PROSE, plain
@@ -24,13 +23,14 @@ from topiccli.sources.pairs import Pairs
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
 from topiccli.sources.splitting import split_documents
-from topiccli.sources.table import Table
+from topiccli.sources.table import SourceTable
 from topiccli.sources.tables import EXTENSIONS, filled_down, is_table, read_tables
 
 BATCH_BYTES = 2**20  # of plain text; a larger file is streamed instead
 SLOW_FORMAT_BYTES = 2**14  # a file in another format takes at least as long as this much plain text
 NAMED_SKIPS = 10
-NO_PAIRS = "Files passed over, since --pairs reads only tables: {count}, first {place}."
+NOTHING_TO_USE = msg("There is no row or text to use.")
+NO_PAIRS = msg("Files passed over, since {option.pairs} reads only tables: {count:,}, first {place}.")
 
 Item = TypeVar("Item")
 
@@ -43,19 +43,22 @@ def read_documents(
     finder = Finder(EXTENSIONS, options.exclude, options.skip_unreadable)
     sources = finder.find(inputs)
     count = 0
-    with progress.task("Reading") as advance:
+    with progress.task(msg("Reading")) as advance:
         reader = _Reader(sources, options, finder, advance)
         for document in reader.pairs(intake.ledger) if options.pairs else select(reader.documents(workers), options):
             count += 1
             yield document
     intake.recipe = _recipe(options, reader.cells.guessed)
     reader.remarks.say()
-    passed_over, skipped = _passed_over(finder), _skipped(finder)
+    passed_over = _passed_over(finder)
+    skipped = _skipped(finder)
     if not count:
-        cause = "There is no row or text to use." if sources else f"The kinds of file read are {listed(EXTENSIONS)}."
-        place = f"No documents in {listed(Source(path).name for path in inputs)}."
-        raise (InputError if skipped else NoDocuments)(" ".join([place, *passed_over, *(skipped or [cause])]))
-    progress.note(f"Read {progress.counted(count, 'document')} from {progress.counted(reader.files, 'file')}.")
+        place = msg("No documents in {names}.", names=listed(Source(path).name for path in inputs))
+        cause = NOTHING_TO_USE if sources else msg("The kinds of file read are {kinds}.", kinds=listed(EXTENSIONS))
+        raise (InputError if skipped else NoDocuments)(sentences(place, *passed_over, *(skipped or [cause])))
+    documents = msg_n("{count:,} document", "{count:,} documents", count=count)
+    files = msg_n("{count:,} file", "{count:,} files", count=reader.files)
+    progress.note(msg("Read {documents} from {files}.", documents=documents, files=files))
     for line in passed_over:
         progress.note(line)
     for line in skipped:
@@ -85,7 +88,7 @@ def read_held(held: InMemory, options: ReadOptions, intake: Intake) -> Iterator[
     intake.recipe = _recipe(options, cells.guessed)
     remarks.say()
     if is_empty:
-        raise NoDocuments(msg("There is no row or text to use."))
+        raise NoDocuments(NOTHING_TO_USE)
 
 
 def _recipe(options: ReadOptions, guessed: list[str]) -> Recipe:
@@ -99,7 +102,7 @@ def _recipe(options: ReadOptions, guessed: list[str]) -> Recipe:
     )
 
 
-def _unit_of(table: Table, options: ReadOptions) -> str | None:
+def _unit_of(table: SourceTable, options: ReadOptions) -> str | None:
     """A table's rows stand in for the lines of a model's text files, and a table of terms is split already."""
     was_list = options.remembered.split == "line" and not options.remembered.text_columns
     return options.split if was_list or is_table_of_terms(table, options) else options.unit
@@ -156,7 +159,7 @@ class _Reader:
         for table in self._tables(file, source):
             yield from split_documents(self.cells.documents(table, source), _unit_of(table, self.options))
 
-    def _tables(self, file: IO[bytes], source: Source) -> list[Table]:
+    def _tables(self, file: IO[bytes], source: Source) -> list[SourceTable]:
         tables = read_tables(file, source, self.options, self.remarks)
         if not source.is_named and tables and is_own_table(tables[0].columns, self.options):
             self.remarks.add(OWN_OUTPUTS, source.name)
@@ -216,7 +219,8 @@ def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
         work += max(source.size or 0, 512 if PROSE[source.extension] is plain.read else SLOW_FORMAT_BYTES)
         if work >= BATCH_BYTES:
             yield batch
-            batch, work = [], 0
+            batch = []
+            work = 0
     if batch:
         yield batch
 
@@ -236,15 +240,21 @@ def _read_batch(
     return results, remarks
 
 
-def _passed_over(finder: Finder) -> list[str]:
+def _passed_over(finder: Finder) -> list[Message]:
     lines = []
     if kinds := finder.other_kinds:
-        lines.append(f"Passed over {progress.counted(kinds.total(), 'file')} of other kinds ({listed(kinds, 8)}).")
+        one = msg_n(
+            "Passed over {count:,} file of other kinds ({kinds}).",
+            "Passed over {count:,} files of other kinds ({kinds}).",
+            count=kinds.total(),
+            kinds=listed(kinds, 8),
+        )
+        lines.append(one)
     if finder.excluded:
-        lines.append(f"--exclude left out {progress.counted(finder.excluded, 'path')}.")
+        lines.append(msg("Paths left out by {option.exclude}: {count:,}.", count=finder.excluded))
     return lines
 
 
-def _skipped(finder: Finder) -> list[str]:
-    title = f"Skipped what could not be read in {progress.counted(len(finder.unreadable), 'file')}:"
+def _skipped(finder: Finder) -> list[Message]:
+    title = msg("Files that could not be read, or not to their end: {count:,}.", count=len(finder.unreadable))
     return [title, *finder.unreadable[:NAMED_SKIPS]] if finder.unreadable else []

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.messages import listed, msg, sentences
 from topiccli.runtime import progress
-from topiccli.sources.columns import column_key, find_column, listed
+from topiccli.sources.columns import column_key, find_column
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
 from topiccli.sources.remarks import Remarks
@@ -40,10 +41,11 @@ def conditions(options: ReadOptions) -> list[Condition]:
     return list(found.values())
 
 
-def no_match(options: ReadOptions, examples: Iterable[str] = ()) -> InputError:
-    asked = " ".join(f"--where {column}={value}" for column, value in options.where)
-    fix = f"The values include: {seen}." if (seen := listed(examples)) else "Check the values."
-    return InputError(f"No document matches {asked}. {fix}")
+def no_match(options: ReadOptions, examples: Collection[str] = ()) -> InputError:
+    asked = listed(f"{column}={value}" for column, value in options.where)
+    cause = msg("No document matches {option.where} {asked}.", asked=asked)
+    fix = msg("The values include: {values}.", values=listed(examples)) if examples else msg("Check the values.")
+    return InputError(sentences(cause, fix))
 
 
 def _matching(documents: Iterable[Document], options: ReadOptions) -> Iterator[Document]:
@@ -64,10 +66,10 @@ def _matching(documents: Iterable[Document], options: ReadOptions) -> Iterator[D
     if not seen:
         return
     for test in tests:
-        find_column(list(keys), test.column, "The input, for --where,")
+        find_column(list(keys), test.column, msg("The input of {option.where}"))
     if not kept:
         raise no_match(options, examples)
-    progress.note(f"--where kept {kept:,} of {progress.counted(seen, 'document')}.")
+    progress.note(msg("Documents that {option.where} kept: {kept:,} of {seen:,}.", kept=kept, seen=seen))
 
 
 def _joined(documents: Iterable[Document], source: Source, id_column: str | None) -> Iterator[Document]:
@@ -86,9 +88,22 @@ def _joined(documents: Iterable[Document], source: Source, id_column: str | None
         added = {name: (given or {}).get(name) or document.metadata.get(name, "") for name in columns}
         yield document._replace(metadata=document.metadata | added)
     if missing and not joined:
-        raise InputError(f"No id in {source.name} is a document's id. Its id column needs values such as {example!r}.")
+        raise InputError(
+            msg(
+                "No id in {name} is a document's id. Its id column needs values such as {example!r}.",
+                name=source.name,
+                example=example,
+            )
+        )
     if missing:
-        progress.warn(f"{source.name} has no row for {progress.counted(missing, 'document')}, such as {example!r}.")
+        progress.warn(
+            msg(
+                "Documents that have no row in {name}: {missing:,}, such as {example!r}.",
+                name=source.name,
+                missing=missing,
+                example=example,
+            )
+        )
 
 
 def _metadata_table(source: Source, id_column: str | None) -> tuple[list[str], dict[str, dict[str, str]]]:
@@ -105,7 +120,12 @@ def _metadata_table(source: Source, id_column: str | None) -> tuple[list[str], d
                 key = plain_value(cells.pop(table.columns[identity]))
                 if key and rows.setdefault(key, cells) != cells:
                     raise InputError(
-                        f"{table.name}, row {row.number}: the id {key!r} is repeated. Keep one row for each id."
+                        msg(
+                            "{name}, row {number}: the id {key!r} is repeated. Keep one row for each id.",
+                            name=table.name,
+                            number=row.number,
+                            key=key,
+                        )
                     )
             columns |= dict.fromkeys(name for position, name in enumerate(table.columns) if position != identity)
     remarks.say()

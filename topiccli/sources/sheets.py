@@ -3,27 +3,32 @@
 from typing import IO, NamedTuple
 
 from topiccli.errors import InputError
-from topiccli.sources.columns import column_key, expected_columns, listed, position_of
+from topiccli.messages import listed, msg
+from topiccli.sources.columns import column_key, expected_columns, position_of
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.workbook import Workbook
 from topiccli.sources.grid import find_table
 from topiccli.sources.prose_column import Text, leads, texts_of
 from topiccli.sources.remarks import Remarks
-from topiccli.sources.table import Table
+from topiccli.sources.table import SourceTable
 
 ALL = "all"
-LEFT_OUT = "Sheets left out, as hidden or with other columns: {count}, first {place}. --sheet picks one, or all."
-SEVERAL = "Workbooks read from several sheets with the same text column: {count}, first {place}. --sheet picks one."
-MISSING = "Workbooks that lack the sheet that the model was fitted on: {count}, first {place}."
+LEFT_OUT = msg(
+    "Sheets left out, as hidden or with other columns: {count:,}, first {place}. {option.sheet} picks one, or all."
+)
+SEVERAL = msg(
+    "Workbooks read from several sheets with the same text column: {count:,}, first {place}. {option.sheet} picks one."
+)
+MISSING = msg("Workbooks that lack the sheet that the model was fitted on: {count:,}, first {place}.")
 
 
 class Sheet(NamedTuple):
     name: str
-    table: Table
+    table: SourceTable
     remarks: Remarks  # which matter only if it is read
 
 
-def read_sheets(file: IO[bytes], name: str, options: ReadOptions, remarks: Remarks) -> list[Table]:
+def read_sheets(file: IO[bytes], name: str, options: ReadOptions, remarks: Remarks) -> list[SourceTable]:
     """The sheet that is asked for, or else the one with the most text and all that have its text column."""
     book = Workbook(file, name)
     asked = options.sheet or options.remembered.sheet
@@ -31,8 +36,15 @@ def read_sheets(file: IO[bytes], name: str, options: ReadOptions, remarks: Remar
         return [find_table(book.rows(named), name, options, remarks)]
     is_all = asked is not None and column_key(asked) == ALL
     if options.sheet and not is_all:
-        raise InputError(f"{name} has no sheet {asked!r}. Give --sheet all, or one of: {listed(book.sheets)}.")
-    remarks.add(MISSING, f"{name} (no {asked!r})", bool(asked) and not is_all)
+        raise InputError(
+            msg(
+                "{name} has no sheet {asked!r}. Give {option.sheet[all]}, or one of: {names}.",
+                name=name,
+                asked=asked,
+                names=listed(book.sheets),
+            )
+        )
+    remarks.add(MISSING, msg("{table} (no {names})", table=name, names=asked), bool(asked) and not is_all)
 
     sheets, faults = _open_sheets(book, book.sheets if is_all else book.visible_sheets, options)
     chosen = _with_columns(sheets, expected_columns(options)) or (sheets if is_all else _with_most_text(sheets, name))
@@ -59,7 +71,7 @@ def _open_sheets(book: Workbook, names: list[str], options: ReadOptions) -> tupl
     faults = {}
     for name in names:
         remarks = Remarks()
-        place = f"{book.name}, sheet {name}" if len(book.sheets) > 1 else book.name
+        place = str(msg("{book}, sheet {sheet}", book=book.name, sheet=name)) if len(book.sheets) > 1 else book.name
         try:
             table = find_table(book.rows(name), place, options, remarks)
         except InputError as error:
@@ -91,8 +103,15 @@ def _with_most_text(sheets: list[Sheet], name: str) -> list[Sheet]:
         prose = max(text.prose for text in texts_of(sheet.table))
         is_table = sheet.table.has_names or len(sheet.table.sample) >= len(chosen[0].table.sample)
         if is_table and prose and not leads(totals[best].prose, prose):
+            first = chosen[0].name
+            second = sheet.name
             raise InputError(
-                f"It is not plain whether the text of {name} is in sheet {chosen[0].name} or {sheet.name}. "
-                "Name one with --sheet, or read both with --sheet all."
+                msg(
+                    "It is not plain whether the text of {name} is in sheet {first} or {second}. Name one with "
+                    "{option.sheet}, or read both with {option.sheet[all]}.",
+                    name=name,
+                    first=first,
+                    second=second,
+                )
             )
     return chosen

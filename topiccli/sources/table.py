@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.messages import Message, msg
 
 SAMPLE_ROWS = 1000  # guesses are made from this many rows
 
@@ -16,7 +17,7 @@ class Row(NamedTuple):
     may_be_title: bool = False  # one cell alone, which looks like the title of a section
 
 
-class Table(NamedTuple):
+class SourceTable(NamedTuple):
     name: str
     columns: list[str]  # grows when a later row brings a new one
     sample: list[Row]  # the first rows
@@ -30,13 +31,24 @@ class Table(NamedTuple):
         return chain(self.sample, self.rest)
 
 
-def table_of(name: str, columns: list[str], rows: Iterator[Row], has_names: bool = True) -> Table:
+def table_of(name: str, columns: list[str], rows: Iterator[Row], has_names: bool = True) -> SourceTable:
     sample = list(islice(rows, SAMPLE_ROWS))
     for row in sample:
         row.cells.extend([""] * (len(columns) - len(row.cells)))
-    return Table(name, columns, sample, rows, has_names=has_names)
+    return SourceTable(name, columns, sample, rows, has_names=has_names)
 
 
 def check_width(columns: int, name: str) -> None:
     if columns > limits.TABLE_COLUMNS:
-        raise InputError(f"{name} is past the limit of {limits.TABLE_COLUMNS:,} columns. Remove those not needed.")
+        raise InputError(
+            msg(
+                "{name} is past the limit of {limit:,} columns. Remove those not needed.",
+                name=name,
+                limit=limits.TABLE_COLUMNS,
+            )
+        )
+
+
+def place_of(table: str, row: Row) -> Message:
+    opening = " ".join(" ".join(row.cells).split())[:30]
+    return msg("{table}, row {number} ({opening})", table=table, number=row.number, opening=opening)

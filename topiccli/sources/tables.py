@@ -16,7 +16,7 @@ from topiccli.sources.grid import find_table, non_empty
 from topiccli.sources.likeness import signs_of
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.sheets import read_sheets
-from topiccli.sources.table import Row, Table, table_of
+from topiccli.sources.table import Row, SourceTable, table_of
 
 DELIMITED = {".csv": delimited.read_csv, ".tsv": delimited.read_tsv}
 WORKBOOKS = [".xlsx", ".xlsm", ".xls", ".ods"]
@@ -47,7 +47,7 @@ def is_table(file: IO[bytes], source: Source, options: ReadOptions) -> bool:
     return source.is_named and options.split != "line" and _is_tabbed_table(file, source, options)
 
 
-def read_tables(file: IO[bytes], source: Source, options: ReadOptions, remarks: Remarks) -> list[Table]:
+def read_tables(file: IO[bytes], source: Source, options: ReadOptions, remarks: Remarks) -> list[SourceTable]:
     """One, or for a workbook one a sheet."""
     extension = _table_extension(file, source, options)
     if extension in RECORDS:
@@ -108,7 +108,7 @@ def _first_line(file: IO[bytes], source: Source, options: ReadOptions) -> str:
     return line
 
 
-def filled_down(table: Table, names: Sequence[str]) -> Table:
+def filled_down(table: SourceTable, names: Sequence[str]) -> SourceTable:
     if not names or not table.sample:
         return table
     above = {find_column(table.columns, name, table.name): "" for name in names}

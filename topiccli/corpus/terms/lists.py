@@ -7,8 +7,8 @@ from pathlib import Path
 from topiccli.errors import InputError
 from topiccli.languages.word import storable
 from topiccli.limits import TERM_CHARACTERS
+from topiccli.messages import listed
 from topiccli.runtime.progress import warn
-from topiccli.sources.columns import listed
 from topiccli.sources.decoding import read_text
 from topiccli.sources.tables import read_rows
 

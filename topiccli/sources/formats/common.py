@@ -8,6 +8,7 @@ from typing import IO, NamedTuple
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.messages import Message, msg
 from topiccli.sources.remarks import Remark
 
 _SENTENCE_END = re.compile(r"[。｡！？]|(?<!\d)．|[.!?][\"'”)）」]*\s*$")
@@ -21,7 +22,7 @@ class Article(NamedTuple):
 
 
 @contextmanager
-def parsing(name: str, kind: str) -> Iterator[None]:
+def parsing(name: str, kind: Message) -> Iterator[None]:
     """Libraries fail on damaged files in every way, even by a Rust panic, which is no Exception."""
     try:
         yield
@@ -29,7 +30,12 @@ def parsing(name: str, kind: str) -> Iterator[None]:
         raise
     except BaseException as error:
         raise InputError(
-            f"{name} cannot be read as {kind}: it is damaged, locked with a password or of another kind. Save it again."
+            msg(
+                "{name} cannot be read as {kind}: it is damaged, locked with a password or of another kind. Save it "
+                "again.",
+                name=name,
+                kind=kind,
+            )
         ) from error
 
 
@@ -48,6 +54,6 @@ def has_sentence(text: str) -> bool:
     return _SENTENCE_END.search(text) is not None
 
 
-def counted(message: str, times: int) -> tuple[Remark, ...]:
+def counted(message: Message, times: int) -> tuple[Remark, ...]:
     """An article's remarks on one thing, which are none if it never happened."""
     return (Remark(message, times),) if times else ()

@@ -8,6 +8,7 @@ from typing import IO
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.sources.decoding import check_size, decode_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.forms import form_of
@@ -93,10 +94,12 @@ def _records(lines: _Lines, separator: str, name: str) -> Iterator[list[str]]:
 def _with_stray_quote(lines: _Lines, separator: str, name: str) -> list[str]:
     if separator == "\t":  # in unquoted TSV, quotes are text
         return lines.take_first_alone().rstrip("\n").split("\t")
-    place = f"{name}, line {lines.first}"
+    place = str(msg("{name}, line {line}", name=name, line=lines.first))
     check_size(sum(map(len, lines.taken)), place)
     if len(lines.taken) > 1 or lines.taken[0].count('"') % 2:
-        raise InputError(f'{place}: a quote is not closed. Close it, and write a quote in a cell as "".')
+        raise InputError(
+            msg('{place}: a quote is not closed. Close it, and write a quote in a cell as "".', place=place)
+        )
     return next(csv.reader([lines.take_first_alone()], delimiter=separator))  # such as: "Yes" was the answer
 
 

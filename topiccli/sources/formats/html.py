@@ -4,15 +4,16 @@ import re
 from itertools import groupby
 from typing import IO
 
+from topiccli.messages import msg
 from topiccli.sources.decoding import decode
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.aozora import COLOPHON_SELECTOR
 from topiccli.sources.formats.common import Article, counted, has_sentence, parsing
 from topiccli.sources.formats.html_lines import Line, lines_of, parse
 
-LINKS_LEFT_OUT = (
-    "Lines of web pages that are only lists of links were taken for menus and left out: {count}, first in {place}. "
-    "--keep-boilerplate keeps them."
+LINKS_LEFT_OUT = msg(
+    "Lines of web pages that are only lists of links were taken for menus and left out: {count:,}, first in "
+    "{place}. {option.keep_boilerplate} keeps them."
 )
 
 _CLAUSE = re.compile("、|[ぁ-ゖ]$")  # of prose that has no full stop
@@ -20,7 +21,7 @@ _CLAUSE = re.compile("、|[ぁ-ゖ]$")  # of prose that has no full stop
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
     source = decode(file, name, options.encoding)
-    with parsing(name, "a web page"):
+    with parsing(name, msg("a web page")):
         page = parse(source)
         title_element = page.css_first("title:not(svg title)")
         title = " ".join(title_element.text().split()) if title_element else ""

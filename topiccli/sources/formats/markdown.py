@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import IO, TYPE_CHECKING
 
+from topiccli.messages import msg
 from topiccli.sources.decoding import decode
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, counted, has_sentence, parsing, without_surrogates
@@ -19,13 +20,14 @@ if TYPE_CHECKING:
 INLINE_CHARACTERS = 10_000  # the parser is quadratic in a paragraph's length, so long ones go in parts
 DEEPEST_LEVEL = 60  # the parser recurses, so below this the marks of lists and quotations are plain text
 
-FRONT_MATTER_AS_TEXT = (
-    "Markdown files whose opening block is prose or is not valid YAML were read with that block as text: {count}, "
-    "first {place}. If it is front matter, name its fields in lower case and quote the values that hold a colon."
+FRONT_MATTER_AS_TEXT = msg(
+    "Markdown files whose opening block is prose or is not valid YAML were read with that block as text: "
+    "{count:,}, first {place}. If it is front matter, name its fields in lower case and quote the values that "
+    "hold a colon."
 )
-FENCED_PROSE = (
-    "Blocks of fenced code that hold Japanese sentences were left out: {count}, first in {place}. "
-    "To keep them, remove the fences."
+FENCED_PROSE = msg(
+    "Blocks of fenced code that hold Japanese sentences were left out: {count:,}, first in {place}. To keep them, "
+    "remove the fences."
 )
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=(?>(?:#.*\n|\n)*)[^\n:]+:)((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -48,7 +50,7 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
         text = "\n".join([*header, unwrap(body)])  # now, while the markup still counts towards the margin
     text = _NO_LINK.sub(r"\\[", _READING.sub("", _without_unclosed_comments(text)))
     references: dict[str, object] = {}
-    with parsing(name, "Markdown"):
+    with parsing(name, msg("Markdown")):
         tokens = _block_parser().parse(text.removesuffix("\n") + "\n", references)
         blocks = [block.strip() for token in tokens for block in _blocks(token, references)]
     fenced_prose = sum(_is_code(token) and "。" in token.content for token in tokens)

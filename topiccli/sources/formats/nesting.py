@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from topiccli import limits
 from topiccli.errors import InputError
-from topiccli.sources.columns import PROSE_NAMES, column_key, expected_columns, listed
+from topiccli.messages import listed, msg
+from topiccli.sources.columns import PROSE_NAMES, column_key, expected_columns
 from topiccli.sources.decoding import unix_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import without_surrogates
@@ -20,8 +21,12 @@ Fields = dict[str, str]
 Object = dict[str, object]
 
 _LIST = "records"
-JOINED = "Files whose several lists were read as one: {count}, first {place}. To pick one, add --where key=NAME."
-UNREAD = "Files with sentences under a key that was not read: {count}, first {place}. --text-column names the key."
+JOINED = msg(
+    "Files whose several lists were read as one: {count:,}, first {place}. To pick one, add {option.where} key=NAME."
+)
+UNREAD = msg(
+    "Files with sentences under a key that was not read: {count:,}, first {place}. {option.text_column} names the key."
+)
 
 
 class Field(NamedTuple):
@@ -109,7 +114,13 @@ class Nesting:
         rival = max(rivals, key=size, default=None)
         if rival and texts[rival].prose and not leads(texts[best].prose, texts[rival].prose):
             raise InputError(
-                f"It is not plain whether the text of {self._name} is in {best} or {rival}. Name it with --text-column."
+                msg(
+                    "It is not plain whether the text of {name} is in {best} or {rival}. Name it with "
+                    "{option.text_column}.",
+                    name=self._name,
+                    best=best,
+                    rival=rival,
+                )
             )
         return best
 
@@ -167,7 +178,13 @@ class Nesting:
 
 
 def too_deep(name: str) -> InputError:
-    return InputError(f"{name} is nested past the limit of {limits.JSON_DEPTH} levels. Flatten its records.")
+    return InputError(
+        msg(
+            "{name} is nested past the limit of {limit} levels. Flatten its records.",
+            name=name,
+            limit=limits.JSON_DEPTH,
+        )
+    )
 
 
 def _as_object(value: object) -> Object:

@@ -9,12 +9,15 @@ from math import sqrt
 from typing import IO, Any
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.sources.decoding import check_size, unix_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, counted, parsing, without_surrogates
 from topiccli.sources.formats.pdf_layout import JAPANESE, Glyph, rearranged
 
-PAGES_WITHOUT_TEXT = "Pages of PDF files have no text: {count}, first in {place}. If they are scans, run OCR on them."
+PAGES_WITHOUT_TEXT = msg(
+    "Pages of PDF files have no text: {count:,}, first in {place}. If they are scans, run OCR on them."
+)
 
 _PAGE_NUMBER = re.compile(r"[-–— ]{0,3}\d{1,4}(?: ?/ ?\d{1,4})?[-–— ]{0,3}")
 _SPACED_OUT = re.compile(r"(?<!\S)(?:[、-ヿ一-鿿！-～][ \n]){3,}[、-ヿ一-鿿！-～]")  # wide tracking
@@ -27,14 +30,14 @@ def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
 
     pages = []
     size = 0
-    with parsing(name, "a PDF file"), closing(pypdfium2.PdfDocument(file.read())) as document:
+    with parsing(name, msg("a PDF file")), closing(pypdfium2.PdfDocument(file.read())) as document:
         for page in document:
             with closing(page):
                 pages.append(_without_page_number(_page_text(page.get_textpage())))
             size += len(pages[-1])
             check_size(size, name)
     if not size:
-        raise InputError(f"{name} has no text; it may be a scan. Run OCR on it.")
+        raise InputError(msg("{name} has no text; it may be a scan. Run OCR on it.", name=name))
     remarks = counted(PAGES_WITHOUT_TEXT, pages.count(""))
     return Article("\n".join(filter(None, pages)), {}, may_be_wrapped=True, remarks=remarks)
 

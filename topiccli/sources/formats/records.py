@@ -7,17 +7,18 @@ from typing import IO
 
 from topiccli import limits
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.sources.decoding import decode_lines
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.nesting import Fields, Nesting, too_deep
 from topiccli.sources.remarks import Remarks
-from topiccli.sources.table import SAMPLE_ROWS, Row, Table, check_width, table_of
+from topiccli.sources.table import SAMPLE_ROWS, Row, SourceTable, check_width, table_of
 
 # Numbers stay as typed, and a raw tab in a string is let through.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
-def read(file: IO[bytes], name: str, options: ReadOptions, remarks: Remarks) -> Table:
+def read(file: IO[bytes], name: str, options: ReadOptions, remarks: Remarks) -> SourceTable:
     """The first lines tell a record a line from one value over many, whatever the extension."""
     lines = enumerate(decode_lines(file, name, options.encoding), 1)
     head = list(islice((line for line in lines if line[1].strip()), 2))
@@ -40,13 +41,19 @@ def _parse(text: str, name: str, line: int) -> object:
         return _DECODER.decode(text.rstrip().lstrip("\ufeff"))
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name}, line {line + error.lineno - 1}, column {error.colno} is not valid JSON ({error.msg}). Correct it."
+            msg(
+                "{name}, line {line}, column {column} is not valid JSON ({cause}). Correct it.",
+                name=name,
+                line=line + error.lineno - 1,
+                column=error.colno,
+                cause=error.msg,
+            )
         ) from None
     except RecursionError:
         raise too_deep(name) from None
 
 
-def _table(records: Iterable[tuple[int, Fields]], name: str) -> Table:
+def _table(records: Iterable[tuple[int, Fields]], name: str) -> SourceTable:
     columns: list[str] = []
     known: set[str] = set()
 
@@ -68,6 +75,10 @@ def _check_variety(keys: int, name: str) -> None:
     """Every key is a column of every row, so keys that are really values would take space as their square."""
     if keys > limits.JSON_VARYING_KEYS:
         raise InputError(
-            f"{name} is past the limit of {limits.JSON_VARYING_KEYS:,} keys that only some records have. "
-            "Remove the keys that differ from record to record."
+            msg(
+                "{name} is past the limit of {limit:,} keys that only some records have. Remove the keys that differ "
+                "from record to record.",
+                name=name,
+                limit=limits.JSON_VARYING_KEYS,
+            )
         )

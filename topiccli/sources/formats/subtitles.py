@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import IO, NamedTuple
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.sources.decoding import decode
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, counted
@@ -14,7 +15,7 @@ from topiccli.sources.formats.common import Article, counted
 PAUSE = 1.0  # seconds of silence that end a sentence, in subtitles with no full stops
 FLASH = 0.05  # seconds; too short to read, so the cue only holds a line while the captions roll
 
-LABELS_LEFT_OUT = "Labels of speakers and sounds in subtitles were left out: {count}, first in {place}."
+LABELS_LEFT_OUT = msg("Labels of speakers and sounds in subtitles were left out: {count:,}, first in {place}.")
 
 _TIME = r"((?:\d{1,4}:){1,2}\d{1,2}(?:[.,]\d{1,9})?)"
 _TIMING = re.compile(rf"^[ \t]*{_TIME}[ \t]*--?>[ \t]*{_TIME}.*\n?", re.MULTILINE)
@@ -39,7 +40,9 @@ class Cue(NamedTuple):
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
     source = decode(file, name, options.encoding)
     if source.strip() and not (_TIMING.search(source) or source.lstrip().startswith("WEBVTT")):
-        raise InputError(f"{name} has no subtitle times. If it is plain text, give it the extension .txt.")
+        raise InputError(
+            msg("{name} has no subtitle times. If it is plain text, give it the extension .txt.", name=name)
+        )
     cues = list(_cues(source))
     if _is_rolling(cues, has_word_times=bool(_WORD_TIME.search(source))):
         cues[1:] = [cue._replace(lines=cue.lines[_carried(previous, cue) :]) for previous, cue in pairwise(cues)]

@@ -11,12 +11,13 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from topiccli.messages import msg
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.formats.common import Article, check_office_file, counted, parsing
 
-INSERTED_FILES = (
-    "Files that are embedded in Word documents were not read: {count}, first in {place}. "
-    "To make them part of the text, open the document in Word and save it again."
+INSERTED_FILES = msg(
+    "Files that are embedded in Word documents were not read: {count:,}, first in {place}. To make them part of "
+    "the text, open the document in Word and save it again."
 )
 
 _OTHER_TEXTS = ("diagramData", "footnotes", "endnotes")
@@ -31,7 +32,7 @@ class Relationship(NamedTuple):
 
 
 def read(file: IO[bytes], name: str, options: ReadOptions) -> Article:
-    with parsing(name, "a Word file"):
+    with parsing(name, msg("a Word file")):
         check_office_file(file, name)
         with ZipFile(file) as package:
             [main] = [part for role, part in _relationships(package, "") if role == "officeDocument"]
