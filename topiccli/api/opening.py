@@ -7,6 +7,7 @@ from typing import Any
 from topiccli.api.arguments import Paths
 from topiccli.api.commands import cleanup
 from topiccli.corpus.inputs import Inputs
+from topiccli.corpus.origin import Origin
 from topiccli.corpus.terms.lists import read_entries, read_groups
 from topiccli.errors import UsageError
 from topiccli.languages.parts_of_speech import PARTS_OF_SPEECH
@@ -16,6 +17,7 @@ from topiccli.models.model import Model
 from topiccli.runtime.cluster import connect
 from topiccli.runtime.processes import local_workers
 from topiccli.sources.document import NO_HEADER, ReadOptions
+from topiccli.sources.matrix import Matrix, is_matrix
 from topiccli.sources.memory import in_memory
 
 _AS_GIVEN = (
@@ -38,13 +40,12 @@ def open_inputs(
     source: Any, options: Mapping[str, Any], model: Model | None = None, scheduler: str | None = None
 ) -> Inputs:
     """With a model, INPUT is read as the model's own input was."""
-    reading = _read_options(options)
+    if is_matrix(source):
+        source = Matrix(source)
+    reading = _read_options({**options, "pretokenized": True} if isinstance(source, Matrix) else options)
     cluster = cleanup().enter_context(connect(scheduler)) if scheduler else None
     local = cleanup().enter_context(local_workers(options.get("jobs") or usable_cores()))
-    if isinstance(source, Paths):
-        inputs = Inputs(source.names, reading, local, cleanup(), cluster)
-    else:
-        inputs = Inputs((), reading, local, cleanup(), cluster, in_memory(source))
+    inputs = Inputs(_origin(source), reading, local, cleanup(), cluster)
     if model:
         inputs.remember(model.recipe)
     return inputs
@@ -66,6 +67,12 @@ def chosen_terms(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def word_groups(given: Iterable[Path | tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
     return tuple(group for each in given for group in (read_groups(str(each)) if isinstance(each, Path) else [each]))
+
+
+def _origin(source: Any) -> Origin:
+    if isinstance(source, Paths):
+        return Origin(source.names)
+    return Origin(held=source if isinstance(source, Matrix) else in_memory(source))
 
 
 def _entries(given: Iterable[Path | str], spaces_separate: bool = False) -> tuple[str, ...]:

@@ -35,25 +35,20 @@ def tokenize(
     from topiccli.api.opening import chosen_terms, open_inputs
     from topiccli.api.results import Corpus
     from topiccli.runtime.corpus_folder import check_only_corpus
-    from topiccli.runtime.files import KeptFolder, whole_folder
+    from topiccli.runtime.files import whole_folder
 
     inputs = open_inputs(input, options, scheduler=scheduler)
     chosen = chosen_terms(options)
     place = Path(output) if output else None
     if place and claims.corpus_or_table(place) is claims.Kind.CORPUS:
         with whole_folder(place, check_only_corpus) as folder:
-            corpus = inputs.build(inputs.term_options(chosen), folder)
-            corpus.save()
+            corpus = inputs.saved_corpus(chosen, folder)
         return Corpus(replace(corpus, folder=place.absolute()))
-    kept = KeptFolder() if current_frontend().keeps_results else None
-    if kept:
-        corpus = inputs.build(inputs.term_options(chosen), kept.path)
-        corpus.save()
-    else:
-        corpus = inputs.corpus(chosen, beside=place)
-    if place or not kept:
+    is_kept = current_frontend().keeps_results
+    corpus = inputs.kept_corpus(chosen) if is_kept else inputs.corpus(chosen, beside=place)
+    if place or not is_kept:
         delivered(token_table(corpus), place)
-    return Corpus(corpus, kept)
+    return Corpus(corpus)
 
 
 @command("terms articles/ --top 50", "terms articles/ --context 電源")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,11 +44,24 @@ class Model(stored.Model):
 
 
 class Corpus(os.PathLike[str]):
-    """Documents that have been analysed, which any function takes as INPUT. It reads as the table of their terms."""
+    """Documents that have been analysed, which any function takes as INPUT. It reads as the table of their terms.
 
-    def __init__(self, corpus: "store.Corpus", owner: object = None) -> None:
+    `tokenize` makes one of paths, texts or a data frame. Unless it was written to a folder, its files go when it does.
+    """
+
+    def __init__(self, corpus: "store.Corpus") -> None:
         self._corpus = corpus
-        self._owner = owner  # of a temporary folder, which goes when this does
+
+    @staticmethod
+    def from_matrix(
+        counts: Any, terms: Iterable[object] | None = None, ids: Iterable[object] | None = None
+    ) -> "Corpus":
+        """From a sparse or dense matrix of documents × terms. Rows and columns without names are numbered from 1."""
+        from topiccli.api.preparing import tokenize
+        from topiccli.sources.matrix import Matrix
+
+        source: Any = Matrix(counts, terms, ids)
+        return tokenize(source, quiet=True)
 
     @property
     def columns(self) -> list[str]:
@@ -74,7 +88,7 @@ class Corpus(os.PathLike[str]):
         return iter(self._table())
 
     def __len__(self) -> int:
-        return len(self._corpus.hashes)
+        return self._corpus.size.documents
 
     def __fspath__(self) -> str:
         return str(self._corpus.folder)

@@ -1,21 +1,20 @@
 """Documents that were read once, kept in a private file so that they can be gone through again."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
+from topiccli.corpus.metadata import Metadata
 from topiccli.sources.document import Document
-
-Watcher = Callable[[list[Document]], None]
 
 
 class Spool:
-    def __init__(self, chunks: Iterable[list[Document]], file: IO[bytes], watch: Watcher | None = None) -> None:
+    def __init__(self, chunks: Iterable[list[Document]], file: IO[bytes]) -> None:
+        self.metadata = Metadata()
         self._file = file
         self._starts = []
         for chunk in chunks:
-            if watch:
-                watch(chunk)
+            self.metadata.read(chunk)
             self._starts.append(file.tell())
             pickle.dump(chunk, file)
 

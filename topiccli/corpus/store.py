@@ -19,6 +19,7 @@ from topiccli.languages.stream import Stream
 from topiccli.languages.word import Word
 from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.corpus_folder import MANIFEST, chunk_path
+from topiccli.runtime.files import KeptFolder
 from topiccli.runtime.tsv import Cell, beside, tsv_line
 from topiccli.sources.document import Document, Recipe
 
@@ -103,6 +104,7 @@ class Corpus:
     metadata: Metadata
     recipe: Recipe = field(default_factory=Recipe)
     lines: NDArray[np.uint64] = field(default_factory=lambda: np.zeros((0, 2), np.uint64))  # see line_hashes
+    storage: KeptFolder | None = None  # if the folder is temporary, and goes when the corpus does
 
     @property
     def size(self) -> Size:

@@ -1,0 +1,116 @@
+"""A corpus is made of texts or of counts, can be read again, and takes its temporary files with it."""
+
+import gc
+import io
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import pytest
+from running import write
+from scipy import sparse
+
+import topiccli
+from topiccli.corpus.inputs import Inputs
+from topiccli.corpus.origin import Origin
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.runtime.processes import Workers
+from topiccli.sources.document import ReadOptions
+
+COUNTS = np.array([[2, 0, 1], [0, 0, 3.5]])
+RULES = TermRules(TermOptions())
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix, sparse.coo_array, np.ndarray.tolist])
+def test_a_matrix_keeps_its_counts_and_names(form):
+    corpus = topiccli.Corpus.from_matrix(form(COUNTS), ["green tea", "milk", "猫"], ids=["a", "b"])
+    assert topiccli.terms(corpus).to_pandas().set_index("term")["count"].to_dict() == {"green tea": 2, "猫": 4.5}
+    assert corpus.to_pandas()["id"].tolist() == ["a", "b"]
+
+
+def test_an_empty_row_keeps_its_place_and_the_matrix_is_left_alone():
+    counts = sparse.csr_array((np.array([0, 1], np.float32), [0, 1], [0, 1, 2]))
+    with pytest.warns(topiccli.InputWarning, match="No terms are left in 1 document"):
+        corpus = topiccli.Corpus.from_matrix(counts)
+    assert corpus.to_pandas()["terms"].tolist() == ["", "2"]
+    assert counts.data.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([-COUNTS], "none below zero"),
+        ([COUNTS * np.nan], "finite"),
+        ([COUNTS * 1e300], "finite"),
+        ([[1, 2]], "rows and columns"),
+        ([[[1, 2], [3]]], "rows and columns"),
+        ([[["a"]]], "numbers"),
+        ([COUNTS, ["a", "b"]], "needs 3 terms"),
+        ([COUNTS, ["a", "b", "a "]], "'a' is none"),
+        ([COUNTS, ["a", "b", " "]], "'' is none"),
+        ([COUNTS, None, ["a"]], "needs 2 ids"),
+    ],
+)
+def test_a_bad_matrix_is_refused(arguments, cause):
+    with pytest.raises(topiccli.InputError, match=cause):
+        topiccli.Corpus.from_matrix(*arguments)
+
+
+def test_a_matrix_is_input_to_fit_and_assign():
+    counts = sparse.csr_array(np.kron(np.eye(2), np.full((20, 5), 3)))
+    model = topiccli.fit("lda", counts, topics=2, quiet=True)
+    leading = {frozenset(model.vocabulary[term] for term in np.argsort(-topic)[:5]) for topic in model.topic_word}
+    assert leading == {frozenset(map(str, range(1, 6))), frozenset(map(str, range(6, 11)))}
+    topics = topiccli.assign(model, counts, quiet=True).to_pandas()["topic"].tolist()
+    assert topics in ([1] * 20 + [2] * 20, [2] * 20 + [1] * 20)
+
+
+def test_a_temporary_folder_lasts_while_its_corpus_is_read():
+    corpus = topiccli.tokenize(["猫と犬", "鳥"], quiet=True)
+    folder = Path(corpus)
+    first = list(corpus)
+    rows = iter(corpus)
+    del corpus
+    gc.collect()
+    assert list(rows) == first and len(first) == 2
+    del rows
+    gc.collect()
+    assert not folder.parent.exists()
+
+
+@pytest.fixture(params=["file", "standard input", "pipe"])
+def inputs(request, monkeypatch):
+    text = "猫と犬\n鳥\n"
+    with ExitStack() as cleanup:
+        if request.param == "file":
+            path = str(write("in.txt", text))
+        elif request.param == "pipe":
+            if sys.platform == "win32":
+                pytest.skip("A pipe has no path here.")
+            reader, writer = os.pipe()
+            cleanup.callback(os.close, reader)
+            os.write(writer, text.encode())
+            os.close(writer)
+            path = f"/dev/fd/{reader}"
+        else:
+            monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+            path = "-"
+        yield Inputs(Origin((path,)), ReadOptions(split="line"), Workers(), cleanup)
+
+
+def test_every_pass_gives_every_word(inputs):
+    analysed = inputs.analysed(RULES)
+    for chunks in (analysed, analysed, inputs.analysed(RULES)):
+        assert [chunk.words[token].spelling for chunk in chunks for token in chunk.stream.tokens] == ["猫", "犬", "鳥"]
+
+
+def test_a_second_corpus_is_whole_or_refused(inputs):
+    assert inputs.corpus({}).size.tokens == 3
+    if inputs.origin.has_pipe:
+        with pytest.raises(topiccli.InputError, match="cannot be read twice"):
+            inputs.corpus({})
+    else:
+        assert inputs.corpus({}).size.tokens == 3

@@ -1,0 +1,71 @@
+"""Which options hold when the user's, a model's and a stored corpus's meet."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from topiccli.corpus.store import Corpus
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.word_lists import with_stopwords
+from topiccli.messages import listed, msg, option_named
+from topiccli.runtime.progress import warn
+from topiccli.sources.columns import column_key
+from topiccli.sources.document import NO_ID, ReadOptions
+
+
+def chosen_options(chosen: Mapping[str, Any], reading: ReadOptions, corpora: Sequence[Corpus]) -> TermOptions:
+    """The user's choices, laid over those of a stored corpus."""
+    stored = corpora[0].rules.options if corpora else TermOptions()
+    options = replace(stored, **{**chosen, "stopwords": stored.stopwords})
+    return with_stopwords(_in_form_of(reading, options), chosen.get("stopwords", ()))
+
+
+def suited_options(options: TermOptions, reading: ReadOptions, corpora: Sequence[Corpus]) -> TermOptions:
+    """A model's options, for input in this form. Stored baskets or pairs stay as they were split."""
+    options = _in_form_of(reading, options)
+    return _in_form_of(corpora[0].rules.options, options) if corpora and not options.is_prose else options
+
+
+def reading_for(options: TermOptions, reading: ReadOptions) -> ReadOptions:
+    """How to read the documents that these term options will be applied to."""
+    reading = replace(
+        reading,
+        pretokenized=options.pretokenized,
+        separator=options.separator,
+        pairs=options.pairs,
+        keeps_menus=options.keep_boilerplate,
+    )
+    if reading.id_column == NO_ID:
+        return replace(reading, id_column=None, remembered=replace(reading.remembered, id_column=None))
+    return reading
+
+
+def warn_of_other_recipe(corpus: Corpus, reading: ReadOptions) -> None:
+    """A stored corpus was read long ago, so a model's way of reading cannot be applied to it."""
+    recipe = reading.remembered
+    if not reading.split and recipe.split not in (None, "file", corpus.recipe.split):
+        warn(
+            msg(
+                "The model was fitted with {split}, but the documents of {name} stay whole.",
+                split=option_named("split", recipe.split),
+                name=corpus.folder.name,
+            )
+        )
+    wanted = set(map(column_key, recipe.text_columns))
+    found = set(map(column_key, corpus.recipe.text_columns))
+    if wanted and found and wanted != found:
+        warn(
+            msg(
+                "The model was fitted on the column {wanted}, but the corpus {name} was made of {found}.",
+                wanted=listed(recipe.text_columns),
+                name=corpus.folder.name,
+                found=listed(corpus.recipe.text_columns),
+            )
+        )
+
+
+def _in_form_of(source: ReadOptions | TermOptions, options: TermOptions) -> TermOptions:
+    """A source of ready terms says what INPUT is like, whatever a model was fitted on."""
+    if source.pretokenized or source.pairs:
+        return replace(options, pretokenized=source.pretokenized, separator=source.separator, pairs=source.pairs)
+    return options
