@@ -16,7 +16,7 @@ from typing import NamedTuple
 import psutil
 
 TOPICCLI = [sys.executable, "-m", "topiccli"]
-ARTICLE_OPTIONS = ["--header-lines", "url,date,title", "--exclude", "[A-Z]*.txt"]
+ARTICLE_READING = {"header_lines": "url,date,title", "exclude": "[A-Z]*.txt"}
 SECONDS_CAP = 1800
 MEMORY_CAP = 8 * 2**30
 
@@ -58,6 +58,10 @@ def watch(process):
             process.kill()
         time.sleep(0.04)
     return peak
+
+
+def flags(options):
+    return [word for name, value in options.items() for word in (f"--{name.replace('_', '-')}", value)]
 
 
 def topiccli(*arguments):

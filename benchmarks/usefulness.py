@@ -4,7 +4,7 @@ import csv
 import random
 from collections import Counter, defaultdict
 
-from measuring import ARTICLE_OPTIONS, arguments, row, topiccli, unpack
+from measuring import ARTICLE_READING, arguments, flags, row, topiccli, unpack
 
 SEEDS = """
 映画: 映画, 監督, 公開, 主演
@@ -83,7 +83,7 @@ if __name__ == "__main__":
     livedoor, _, retail = unpack(options.data, options.work)
     corpus, model = options.work / "articles", options.work / "useful.npz"
     if not corpus.exists():
-        topiccli("tokenize", livedoor, *ARTICLE_OPTIONS, "-o", corpus)
+        topiccli("tokenize", livedoor, *flags(ARTICLE_READING), "-o", corpus)
     recommending(retail, model)
     categories(corpus, model)
     updating(corpus, model)

@@ -32,6 +32,19 @@ def test_the_commands_in_the_docs_run(page):
     assert "温泉" in done.stdout.decode()
 
 
+@pytest.mark.filterwarnings("ignore::topiccli.InputWarning")
+@pytest.mark.parametrize("page", ["docs/python.md", "README.ja.md"])
+def test_the_python_in_the_docs_runs(page, capsys):
+    shutil.copytree(SAMPLES, "sample_corpora")
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    exec("\n".join(blocks), {})
+    assert "家族" in capsys.readouterr().out
+
+
+def test_both_readmes_have_the_same_commands():
+    assert commands_in("README.ja.md") == commands_in("README.md")
+
+
 def test_both_tutorials_have_the_same_commands():
     assert commands_in("docs/tutorial.ja.md") == commands_in("docs/tutorial.md")
 
@@ -47,6 +60,6 @@ def test_help_has_an_example(name):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [*ROOT.glob("README*.md"), *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

@@ -81,12 +81,9 @@ class _ByKind(Helpful, click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not self.get_command(ctx, args[0]) and not ctx.resilient_parsing:
-            message = msg(
-                "Name the model first ({kinds}), as in: {example}",
-                kinds=", ".join(self.list_commands(ctx)),
-                example=f"{ctx.command_path} lda {args[0]}",
-            )
-            ctx.fail(str(message))
+            kinds = ", ".join(self.list_commands(ctx))
+            example = f"{ctx.command_path} lda {args[0]}"
+            ctx.fail(str(msg("Name the model first ({kinds}), as in: {example}", kinds=kinds, example=example)))
         return super().resolve_command(ctx, args)
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from topiccli.models.family import Family
 
 LONGEST_NAME = 30  # columns; a longer one has its text on the next line
-_UNBROKEN = re.compile(r" *[「（]?(?:[!-~]+|\S)[、。」）ー]*")  # Japanese may break between any two characters
+_UNBROKEN = re.compile(r" *[\[「（]?(?:[!-~]+|\S)[\]、。」）ー]*")  # Japanese may break between most characters
 
 
 class Entry(NamedTuple):
