@@ -11,20 +11,24 @@ from running import ARTICLES, refusal, run, write
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
 from topiccli.corpus.terms.tokenizer import tokenize
-from topiccli.languages.japanese.analyser import Analyser
 from topiccli.languages.normalize import normalize
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.sources.document import Document
 
-ANALYSER = Analyser(default_stopwords=True, phrases=["道の駅"])
+RULES = TermRules(TermOptions(keep=("道の駅",)))
 
 
 def terms(text, *options):
     return run("tokenize", "-", *options, stdin=text).rows[0]["terms"].split()
 
 
+def words_of(text):
+    stream, words = tokenize([Document("a", text, {})], RULES)
+    return [words[token] for token in stream.tokens]
+
+
 def spellings(text):
-    return [word.spelling for word in ANALYSER.words(text)]
+    return [word.spelling for word in words_of(text)]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +151,7 @@ def test_the_analysers_traps(text, expected):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.text(st.characters() | st.sampled_from("道の駅ないで非的お3,.-+a《》［＃］、。\n\0\udc80\u3099")))
 def test_any_text_gives_sound_words(text):
-    for word in ANALYSER.words(text):
+    for word in words_of(text):
         assert word.key and 0 < len(word.spelling) <= TERM_CHARACTERS
         assert word.spelling.split() == [word.spelling]
 
@@ -243,18 +247,18 @@ def test_given_terms_that_python_hashes_alike_stay_apart():
 def test_threads_that_tokenize_at_once_get_what_one_thread_gets():
     random = Random(0)
     names = ["".join(random.choices("アカサタナマヤラキシチニミリクスツ", k=7)) for _ in range(4000)]
-    shards = [[Document("a", "と".join(names[start::8]), {})] for start in range(8)]
+    chunks = [[Document("a", "と".join(names[start::8]), {})] for start in range(8)]
 
-    def words(shard, phrase):
-        stream, found = tokenize(shard, TermRules(TermOptions(keep=(phrase,))))
+    def words(chunk, phrase):
+        stream, found = tokenize(chunk, TermRules(TermOptions(keep=(phrase,))))
         return [found[token] for token in stream.tokens]
 
-    alone = [words(shard, "道の駅") for shard in shards]
+    alone = [words(chunk, "道の駅") for chunk in chunks]
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-6)
     try:
         with ThreadPoolExecutor(8) as threads:  # another phrase, so that they start with empty caches
-            together = list(threads.map(words, shards, ["海の家"] * 8))
+            together = list(threads.map(words, chunks, ["海の家"] * 8))
     finally:
         sys.setswitchinterval(interval)
     assert together == alone

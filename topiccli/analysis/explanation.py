@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.analysis.locating import marked_parts, visible_text
+from topiccli.analysis.locating import marked_parts
 from topiccli.analysis.table import Marked, Table, View, label_cell, label_column, topic_names
 from topiccli.corpus.analysed import Analysed
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.tokenizer import locate
 from topiccli.engine.batches import entry_rows
 from topiccli.models.folding import FoldIn
 from topiccli.models.inference import Reader
@@ -31,7 +33,8 @@ class Explained(NamedTuple):
         return zip(self.batch.documents, starmap(slice, pairwise(self.batch.stream.offsets.tolist())), strict=True)
 
 
-def explanation_table(model: Model, batches: Iterable[Analysed], jobs: int) -> Table:
+def explanation_table(model: Model, batches: Iterable[Analysed], rules: TermRules, jobs: int) -> Table:
+    """`rules` are those by which the batches were analysed."""
     model.require_probabilities("explain")
 
     def rows() -> Iterator[Sequence[Cell]]:
@@ -49,12 +52,13 @@ def explanation_table(model: Model, batches: Iterable[Analysed], jobs: int) -> T
     def views() -> Iterator[View]:
         names = topic_names(model)
         for some in _explain(model, batches, jobs):
-            for document, span in some.spans():
+            for (document, span), located in zip(some.spans(), locate(some.batch.documents, rules), strict=True):
                 words = [some.batch.words[token] for token in some.batch.stream.tokens[span]]
                 topics = [
                     int(k) if term >= 0 else None for term, k in zip(some.terms[span], some.topics[span], strict=True)
                 ]
-                parts = marked_parts(visible_text(document, model.rules), words, topics)
+                topic_of_key = {word.key: topic for word, topic in zip(words, topics, strict=True)}
+                parts = marked_parts(located, (topic_of_key.get(word.key) for word in located.words))
                 # The number follows each word, so that it reads without colour too.
                 text = Marked([(part if k is None else f"{part}{_subscript(k + 1)}", k) for part, k in parts])
                 common = Counter(k for k in topics if k is not None).most_common(6)

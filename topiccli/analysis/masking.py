@@ -5,18 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from topiccli.corpus.terms.options import TermOptions
-from topiccli.corpus.vocabulary import stopword_entries
-from topiccli.languages.japanese.analyser import Analyser
-from topiccli.languages.japanese.morphemes import Morpheme
-from topiccli.languages.japanese.names import person_names
-from topiccli.languages.japanese.phrases import morphemes_of
+from topiccli.corpus.terms.tokenizer import Located
 from topiccli.languages.normalize import normalize
-from topiccli.languages.word import Word
+from topiccli.languages.registry import language_named, person_names
+from topiccli.languages.word import Span
 from topiccli.sources.document import Document
 
 MASK = "■■■"
-
-Span = tuple[int, int]
 
 _DASH = "[-‐‑–—―−ー]"
 _ADDRESS = re.compile(r"(?<![\w.%+-])[\w.%+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
@@ -28,8 +23,6 @@ _DETAILS = re.compile(
     """,
     re.VERBOSE | re.ASCII | re.IGNORECASE,
 )
-_NOUN_KINDS = "NQCRAL"  # see terms/grammar.py
-_LONGEST_RUN = 6  # morphemes in a stopword
 
 
 def has_details(text: str) -> bool:
@@ -43,13 +36,13 @@ def without_addresses(text: str) -> str:
 def without_details(personal_columns: Sequence[str], text: str, document: Document) -> str:
     """Masks contact details, the document's own values in the personal columns, and the names in those or its id."""
     plain = _plain(text)
-    spans = [match.span() for match in _DETAILS.finditer(plain)]
+    spans = [Span(*match.span()) for match in _DETAILS.finditer(plain)]
     values = [_plain(document.metadata.get(column, "")).strip() for column in personal_columns]
     names = [name for value in [document.id, *values] for name in person_names(value)]
     parts = [part for value in values for part in value.split() if len(part) > 1]
     for secret in {*names, *parts}:
         within_no_word = f"(?<![a-z0-9]){re.escape(secret)}(?![a-z0-9])" if secret.isascii() else re.escape(secret)
-        spans += [match.span() for match in re.finditer(within_no_word, plain, re.IGNORECASE)]
+        spans += [Span(*match.span()) for match in re.finditer(within_no_word, plain, re.IGNORECASE)]
     return _masked(text, spans)
 
 
@@ -57,35 +50,30 @@ class StopwordMask:
     """The user's own stopwords are often names. Those that cannot be, such as verbs and こと, stay readable."""
 
     def __init__(self, options: TermOptions) -> None:
-        self._stopwords = stopword_entries(options)
-        self._analyser = Analyser(default_stopwords=True)
+        self._stopwords = options.stopwords
+        self._language = language_named(options.prose_language)  # ready terms are quoted too
 
     def __call__(self, text: str) -> str:
         """The text comes back normalised."""
         text = normalize(text)
-        return _masked(text, self._spans(text)) if self._stopwords else text
+        return _masked(text, self._spans(text))
+
+    def located(self, located: Located) -> Located:
+        """The masked text, with the words that no mask touches in their new places."""
+        masks = _merged(self._spans(located.text))
+        words = []
+        spans = []
+        for word, span in zip(located.words, located.spans, strict=True):
+            if not any(mask.start < span.end and span.start < mask.end for mask in masks):
+                shift = sum(len(MASK) - (mask.end - mask.start) for mask in masks if mask.end <= span.start)
+                words.append(word)
+                spans.append(Span(span.start + shift, span.end + shift))
+        return Located(_masked(located.text, masks), words, spans)
 
     def _spans(self, text: str) -> Iterator[Span]:
-        """Runs of morphemes are tried, not words, since a name may be part of a compound."""
-        located = list(_located_morphemes(text))
-        for first, (start, _) in enumerate(located):
-            key = ""
-            has_noun = False
-            for place, morpheme in located[first : first + _LONGEST_RUN]:
-                end = place + len(morpheme.surface)
-                key += morpheme.key
-                has_noun |= morpheme.kind in _NOUN_KINDS
-                word = Word(key, text[start:end], "noun")
-                if has_noun and self._stopwords.matching_whole(word) and self._analyser.words(word.spelling):
-                    yield start, end
-
-
-def _located_morphemes(text: str) -> Iterator[tuple[int, Morpheme]]:
-    end = 0
-    for morpheme in morphemes_of(text):
-        if morpheme.surface.strip() and (start := text.find(morpheme.surface, end)) >= 0:
-            end = start + len(morpheme.surface)
-            yield start, morpheme
+        for span, word in self._language.possible_names(text) if self._stopwords else ():
+            if self._stopwords.matching_whole(word) and self._language.words_of(word.spelling, default_stopwords=True):
+                yield span
 
 
 def _plain(text: str) -> str:
@@ -93,12 +81,21 @@ def _plain(text: str) -> str:
     return "".join(plain if len(plain := unicodedata.normalize("NFKC", each)) == 1 else each for each in text)
 
 
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """In order, and with those that touch or overlap as one."""
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
+        else:
+            merged.append(span)
+    return merged
+
+
 def _masked(text: str, spans: Iterable[Span]) -> str:
-    """Spans that touch or overlap become one mask."""
-    parts: list[str] = []
+    parts = []
     done = 0
-    for start, end in sorted(spans):
-        if start > done or not parts:
-            parts += [text[done:start], MASK]
-        done = max(done, end)
+    for span in _merged(spans):
+        parts += [text[done : span.start], MASK]
+        done = span.end
     return "".join([*parts, text[done:]])

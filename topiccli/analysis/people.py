@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from topiccli.analysis.masking import has_details
 from topiccli.corpus.metadata import Metadata
-from topiccli.languages.japanese.names import person_names
+from topiccli.languages.registry import person_names
 from topiccli.sources.columns import column_key
 from topiccli.sources.dates import periods_of
 from topiccli.sources.document import Document

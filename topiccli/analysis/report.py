@@ -20,13 +20,14 @@ from topiccli.analysis.quality import cosines, exclusivity, weaknesses
 from topiccli.analysis.ranking import leading_terms, term_scores, top_of, topics_of_terms
 from topiccli.analysis.typical import Example, TypicalFinder
 from topiccli.corpus.inputs import Inputs
-from topiccli.corpus.terms.rules import DICTIONARY
+from topiccli.corpus.terms.tokenizer import locate
 from topiccli.messages import msg
 from topiccli.models.inference import read_known, score
 from topiccli.models.model import Model
 from topiccli.runtime.processes import twice
 from topiccli.runtime.progress import note, warn
 from topiccli.sources.columns import column_key
+from topiccli.sources.document import Document
 
 TERMS_SHOWN = 15
 SEARCHABLE_TERMS = 15_000
@@ -110,8 +111,10 @@ class _Quoting:
         self._masked = StopwordMask(model.rules.options)
 
     def sentence(self, sentence: Example, marked_terms: set[int]) -> dict[str, Any]:
-        marks = (0 if self._model.keys.get(word.key) in marked_terms else None for word in sentence.words)
-        parts = marked_parts(self._masked(sentence.text), sentence.words, marks)
+        [located] = locate([Document(sentence.id, sentence.text, {}, is_cell=True)], self._model.rules)
+        located = self._masked.located(located)
+        marks = (0 if self._model.keys.get(word.key) in marked_terms else None for word in located.words)
+        parts = marked_parts(located, marks)
         return self._source(sentence) | {"parts": [[text, mark is not None] for text, mark in parts]}
 
     def opening(self, document: Example) -> dict[str, Any]:
@@ -173,6 +176,6 @@ def _settings(model: Model) -> list[list[str]]:
     settings |= {"topics": model.topics, "terms": f"{len(model.vocabulary):,}"}
     settings |= {str(heading): value for heading, value in model.family.settings(model)}
     if terms.is_prose:
-        settings |= {"parts of speech": ", ".join(terms.pos), "dictionary": DICTIONARY}
+        settings |= {"parts of speech": ", ".join(terms.pos), "dictionary": model.rules.dictionary}
     settings |= {"own stopwords": len(terms.stopwords) or None, "kept phrases": len(terms.keep) or None}
     return [[name, str(value)] for name, value in (settings | {"topiccli": __version__}).items() if value is not None]

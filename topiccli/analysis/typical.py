@@ -11,12 +11,10 @@ from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.terms.boilerplate import without_boilerplate
 from topiccli.corpus.terms.tokenizer import tokenize
 from topiccli.errors import InputError
-from topiccli.languages.word import Word
 from topiccli.models.inference import NOTHING_KNOWN, Scored, read_known, score
 from topiccli.models.model import Model
 from topiccli.models.moments import mean_shares, no_moments
 from topiccli.sources.document import Document
-from topiccli.sources.splitting import sentences
 
 SEARCHED_DOCUMENTS = 10  # a topic's sentences come from this many of its top documents
 SEARCHED_CHARACTERS = 2_000  # of each
@@ -33,7 +31,6 @@ class Example(NamedTuple):
     text: str
     share: float
     probability: float = 0.0  # P(d | z)
-    words: tuple[Word, ...] = ()
 
 
 class Typical(NamedTuple):
@@ -91,15 +88,18 @@ class TypicalFinder:
 
     def _sentences(self, jobs: int) -> list[list[Example]]:
         model = self._model
+        language = model.rules.options.language
         chosen: list[list[Example]] = [[] for _ in range(model.topics)]
         sources = {document.id: document for best in self._best for _, document, _, _ in best[:SEARCHED_DOCUMENTS]}
         candidates = {
             sentence: Document(document.id, sentence, {}, is_cell=True)
             for document in sources.values()
-            for sentence in sentences(self._start(without_boilerplate(document, model.rules.boilerplate_set), document))
+            for sentence in language.sentences(
+                self._start(without_boilerplate(document, model.rules.boilerplate_set), document)
+            )
             if len(sentence) <= LONGEST_SENTENCE and "://" not in sentence
         }
-        if not candidates or not model.rules.options.is_prose:
+        if not candidates:
             return chosen
         texts = list(candidates.values())
         batch = Analysed(texts, *tokenize(texts, model.rules))
@@ -108,12 +108,10 @@ class TypicalFinder:
         merit = smoothed_shares(model, scored._replace(tokens=np.diff(scored.counts.indptr)), SENTENCE_PRIOR).T
         merit *= [1 if text.text[-1] in "。．.！？!?" else 0.7 for text in texts]
         merit[scored.expected.argmax(axis=1) != np.arange(model.topics)[:, None]] = -1
-        offsets = batch.stream.offsets
         for k, rows in enumerate(top_of(merit, 20 * self._count).tolist()):
             for s in rows:
                 if merit[k, s] > 0 and len(chosen[k]) < self._count and all(e.id != texts[s].id for e in chosen[k]):
-                    words = tuple(batch.words[token] for token in batch.stream.tokens[offsets[s] : offsets[s + 1]])
-                    chosen[k].append(Example(texts[s].id, texts[s].text, float(scored.shares[s, k]), words=words))
+                    chosen[k].append(Example(texts[s].id, texts[s].text, float(scored.shares[s, k])))
         return chosen
 
 

@@ -1,17 +1,16 @@
 """A corpus's terms as tables."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.analysis.locating import locate, visible_text
 from topiccli.analysis.table import Marked, Table, View
 from topiccli.corpus.analysed import analysed_chunks
 from topiccli.corpus.store import VOCABULARY_COLUMNS, Corpus
 from topiccli.corpus.terms.matching import Entries
-from topiccli.corpus.vocabulary import stopword_entries
+from topiccli.corpus.terms.tokenizer import locate
 from topiccli.errors import InputError
 from topiccli.runtime.tsv import Cell
 
@@ -56,23 +55,23 @@ def compound_table(corpus: Corpus, top: int | None) -> Table:
 
 def context_table(corpus: Corpus, entry: str, top: int | None) -> Table:
     vocabulary = corpus.vocabulary
-    terms = vocabulary.terms_matching(Entries([entry], corpus.rules.options.is_prose, with_negated=True))
+    terms = vocabulary.terms_matching(Entries([entry], corpus.rules.options.language, with_negated=True))
     if not terms.any():
         near = ", ".join(islice((term for term in vocabulary.terms if entry in term or term in entry), 8))
         raise InputError(
             f"{entry} is not a term of the input. " + (f"Try {near}." if near else "See `topiccli terms`.")
         )
     is_asked = np.append(terms, False)[vocabulary.word_terms]
+    asked_keys = {word.key for word in compress(vocabulary.words, is_asked)}
 
     def found() -> Iterator[tuple[str, str, str, str]]:
-        for documents, stream, words in analysed_chunks(corpus):
-            for d in np.unique(stream.documents()[is_asked[stream.tokens]]):
-                tokens = stream.tokens[stream.offsets[d] : stream.offsets[d + 1]]
-                text = visible_text(documents[d], corpus.rules)
-                for token, (start, end) in zip(tokens, locate(text, (words[t] for t in tokens)), strict=True):
-                    if is_asked[token]:
-                        before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
-                        yield documents[d].id, before, text[start:end] or words[token].spelling, after
+        for documents, stream, _ in analysed_chunks(corpus):
+            holders = [documents[d] for d in np.unique(stream.documents()[is_asked[stream.tokens]])]
+            for document, (text, words, spans) in zip(holders, locate(holders, corpus.rules), strict=True):
+                for word, (start, end) in zip(words, spans, strict=True):
+                    if word.key in asked_keys:
+                        before = text[max(0, start - CONTEXT) : start]
+                        yield document.id, before, text[start:end], text[end : end + CONTEXT]
 
     def views() -> list[View]:
         rows = ([name, Marked([(a, None), (b, 0), (c, None)])] for name, a, b, c in islice(found(), top))
@@ -82,4 +81,4 @@ def context_table(corpus: Corpus, entry: str, top: int | None) -> Table:
 
 
 def _wanted(corpus: Corpus) -> NDArray[np.bool_]:
-    return ~corpus.vocabulary.terms_matching(stopword_entries(corpus.rules.options))
+    return ~corpus.vocabulary.terms_matching(corpus.rules.options.stopwords)

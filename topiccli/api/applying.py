@@ -73,7 +73,8 @@ def explain(
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model)
-    return delivered(explanation_table(model, inputs.analysed(model.rules), inputs.local.jobs), output)
+    rules = inputs.suited(model.rules)
+    return delivered(explanation_table(model, inputs.analysed(rules), rules, inputs.local.jobs), output)
 
 
 @command(

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topiccli.corpus.identity import document_hashes
 from topiccli.corpus.metadata import Metadata
@@ -19,8 +22,10 @@ from topiccli.corpus.vocabulary import Vocabulary
 from topiccli.corpus.word_lists import warn_of_lists, warn_of_stopwords
 from topiccli.errors import InputError
 from topiccli.languages.stream import Stream, WordTable
+from topiccli.messages import msg, msg_n
+from topiccli.runtime.corpus_folder import CHUNK_SUFFIXES
 from topiccli.runtime.processes import Workers
-from topiccli.runtime.progress import counted, note, task, warn
+from topiccli.runtime.progress import note, task, warn
 from topiccli.sources.document import Document
 from topiccli.sources.remarks import Remarks
 
@@ -29,15 +34,23 @@ PROSE_CHARACTERS = 250_000
 GIVEN_CHARACTERS = 2_000_000
 
 
+class _Totals(NamedTuple):
+    term_counts: NDArray[np.float64]
+    term_documents: NDArray[np.int64]
+    chunk_sizes: list[Size]
+
+
 def in_chunks(documents: Iterable[Document], options: TermOptions) -> Iterator[list[Document]]:
     limit = PROSE_CHARACTERS if options.is_prose else GIVEN_CHARACTERS
-    chunk, size = [], 0
+    chunk = []
+    size = 0
     for document in documents:
         chunk.append(document)
         size += len(document.text) + max(20, len(document.metadata))  # bounds tiny documents and wide tables too
         if size >= limit:
             yield chunk
-            chunk, size = [], 0
+            chunk = []
+            size = 0
     if chunk:
         yield chunk
 
@@ -48,11 +61,12 @@ def build_corpus(
     """Compounds are learned on top of those that the rules have."""
     rules = replace(rules, version=VERSION)
     options = rules.options
-    for part in ("text", "words", "counts"):
+    for part in CHUNK_SUFFIXES:
         (folder / part).mkdir()
     learner = BoilerplateLearner()
     chunks: list[Chunk] = []
-    hashes, metadata = [], Metadata()
+    hashes = []
+    metadata = Metadata()
     for some in in_chunks(documents, options):
         chunks.append(Chunk(folder, len(chunks)))
         chunks[-1].write_documents(some)
@@ -66,8 +80,18 @@ def build_corpus(
     table = _find_words(chunks, rules, workers)
     if options.is_prose and options.compounds:
         rules = _join_compounds(chunks, rules, table)
-    corpus = _count_terms(folder, chunks, rules, table)
-    corpus = replace(corpus, hashes=np.concatenate(hashes), metadata=metadata)
+    vocabulary, numbers = _group_words(chunks, table, options)
+    totals = _count_terms(chunks, vocabulary, numbers)
+    corpus = Corpus(
+        folder=folder,
+        rules=rules,
+        vocabulary=vocabulary,
+        term_counts=totals.term_counts,
+        term_documents=totals.term_documents,
+        chunk_sizes=totals.chunk_sizes,
+        hashes=np.concatenate(hashes),
+        metadata=metadata,
+    )
     _summarise(corpus)
     return corpus
 
@@ -83,7 +107,7 @@ def with_more_stopwords(corpus: Corpus, options: TermOptions) -> Corpus:
     sizes = []
     for chunk in corpus.chunks:
         stream = chunk.stream(len(vocabulary.words))
-        sizes.append(_sizes(stream.where(is_left[stream.tokens])))
+        sizes.append(_size(stream.where(is_left[stream.tokens])))
     corpus = replace(corpus, term_counts=np.where(is_stopped, 0, corpus.term_counts), chunk_sizes=sizes)
     _warn_of_empty_documents(corpus)
     warn_of_stopwords(options.stopwords, vocabulary.words)
@@ -94,9 +118,9 @@ def _find_words(chunks: list[Chunk], rules: TermRules, workers: Workers) -> Word
     table = WordTable()
     work = partial(_chunk_words, TermRules(rules.options, rules.boilerplate))
     remarks = Remarks()
-    with task("Finding words") as advance:
-        for chunk, ((stream, words), its_remarks) in zip(chunks, workers.map(work, chunks), strict=True):
-            chunk.write_stream(stream.renumbered(table.numbers(words)))
+    with task(msg("Finding words")) as advance:
+        for chunk, (tokenized, its_remarks) in zip(chunks, workers.map(work, chunks), strict=True):
+            chunk.write_stream(tokenized.stream.renumbered(table.numbers(tokenized.words)))
             remarks.merge(its_remarks)
             advance(chunk.number + 1, len(chunks))
     remarks.say()
@@ -109,7 +133,7 @@ def _chunk_words(rules: TermRules, chunk: Chunk) -> tuple[Tokenized, Remarks]:
 
 def _join_compounds(chunks: list[Chunk], rules: TermRules, table: WordTable) -> TermRules:
     learned: list[Compounds] = []
-    with task("Finding compounds") as advance:
+    with task(msg("Finding compounds")) as advance:
         for earlier in rules.compounds:
             compounds = learn_compounds((chunk.stream(len(table.words)) for chunk in chunks), table, earlier)
             for chunk in chunks:
@@ -119,51 +143,71 @@ def _join_compounds(chunks: list[Chunk], rules: TermRules, table: WordTable) -> 
     return replace(rules, compounds=tuple(learned))
 
 
-def _count_terms(folder: Path, chunks: list[Chunk], rules: TermRules, table: WordTable) -> Corpus:
-    size = len(table.words)
-    word_counts = sum((np.bincount(chunk.stream(size).tokens, minlength=size) for chunk in chunks), np.zeros(size, int))
-    used = np.flatnonzero(word_counts)  # some words are left only inside compounds
-    words = with_synonyms([table.words[number] for number in used.tolist()], rules.options)
-    vocabulary = Vocabulary.group(words, word_counts[used].tolist(), rules.options)
-    terms = len(vocabulary.terms)
-    if not terms:
+def _group_words(chunks: list[Chunk], table: WordTable, options: TermOptions) -> tuple[Vocabulary, NDArray[np.int32]]:
+    """The vocabulary, and the number in it of each word of the table that is used."""
+    word_counts = np.zeros(len(table.words), np.int64)
+    for chunk in chunks:
+        word_counts += np.bincount(chunk.stream(len(word_counts)).tokens, minlength=len(word_counts))
+    is_used = word_counts > 0  # some words are left only inside compounds
+    words = with_synonyms(list(compress(table.words, is_used.tolist())), options)
+    vocabulary = Vocabulary.group(words, word_counts[is_used].tolist(), options)
+    if not vocabulary.terms:
         raise InputError(
-            "The input has no terms left: it holds only stopwords, numbers and signs, or nothing. "
-            "Check the text column, --pos and --stopwords."
+            msg(
+                "The input has no terms left: it holds only stopwords, numbers and signs, or nothing. "
+                "Check the text column, {option.pos} and {option.stopwords}."
+            )
         )
-    numbers = (np.cumsum(word_counts > 0) - 1).astype(np.int32)
-    term_counts, term_documents, sizes = np.zeros(terms), np.zeros(terms, np.int64), []
-    with task("Counting terms") as advance:
+    return vocabulary, (np.cumsum(is_used) - 1).astype(np.int32)
+
+
+def _count_terms(chunks: list[Chunk], vocabulary: Vocabulary, numbers: NDArray[np.int32]) -> _Totals:
+    """Writes each chunk's counts, and its words by their numbers in the vocabulary."""
+    terms = len(vocabulary.terms)
+    term_counts = np.zeros(terms)
+    term_documents = np.zeros(terms, np.int64)
+    sizes = []
+    with task(msg("Counting terms")) as advance:
         for chunk in chunks:
-            stream = chunk.stream(size).renumbered(numbers)
+            stream = chunk.stream(len(numbers)).renumbered(numbers)
             chunk.write_stream(replace(stream, touches_next=np.zeros_like(stream.touches_next)))
             stream = stream.renumbered(vocabulary.word_terms)
-            chunk.write_counts(counts := stream.counts(terms))
+            counts = stream.counts(terms)
+            chunk.write_counts(counts)
             term_counts += np.bincount(counts.indices, counts.data, terms)
             term_documents += np.bincount(counts.indices, minlength=terms)
-            sizes.append(_sizes(stream))
+            sizes.append(_size(stream))
             advance(chunk.number + 1, len(chunks))
-    return Corpus(folder, rules, vocabulary, term_counts, term_documents, sizes, np.zeros(0, np.uint64), Metadata())
+    return _Totals(term_counts, term_documents, sizes)
 
 
-def _sizes(stream: Stream) -> Size:
+def _size(stream: Stream) -> Size:
     lengths = np.diff(stream.offsets)
     return Size(len(lengths), int(np.count_nonzero(lengths)), len(stream.tokens))
 
 
 def _summarise(corpus: Corpus) -> None:
-    options, words = corpus.rules.options, corpus.vocabulary.words
-    documents, _, tokens = corpus.size
-    compounds = len({word.key for word in words if word.parts})
-    note(
-        f"{counted(documents, 'document')}, {counted(tokens, 'token')}, {counted(len(corpus.vocabulary.terms), 'term')}"
-        + (f" ({counted(compounds, 'compound')})." if compounds else ".")
-    )
+    words = corpus.vocabulary.words
+    numbers = {
+        "documents": msg_n("{count:,} document", "{count:,} documents", count=corpus.size.documents),
+        "tokens": msg_n("{count:,} token", "{count:,} tokens", count=corpus.size.tokens),
+        "terms": msg_n("{count:,} term", "{count:,} terms", count=len(corpus.vocabulary.terms)),
+    }
+    if compounds := len({word.key for word in words if word.parts}):
+        summary = msg_n(
+            "{documents}, {tokens}, {terms} ({count:,} compound).",
+            "{documents}, {tokens}, {terms} ({count:,} compounds).",
+            count=compounds,
+        )
+    else:
+        summary = msg("{documents}, {tokens}, {terms}.")
+    note(summary.fill(**numbers))
     _warn_of_empty_documents(corpus)
-    warn_of_lists(options, words)
+    warn_of_lists(corpus.rules.options, words)
 
 
 def _warn_of_empty_documents(corpus: Corpus) -> None:
-    documents, with_terms, _ = corpus.size
-    if documents > with_terms:
-        warn(f"No terms are left in {counted(documents - with_terms, 'document')}.")
+    if empty := corpus.size.documents - corpus.size.documents_with_terms:
+        warn(
+            msg_n("No terms are left in {count:,} document.", "No terms are left in {count:,} documents.", count=empty)
+        )

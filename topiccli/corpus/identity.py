@@ -45,7 +45,9 @@ def from_format_1(
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
     """The hashes of documents and of lines. Format 1 had no parts, and kept no record of a table of pairs."""
     lines = [UNKNOWN_LINES] * 2 if rules["options"]["pairs"] else []
-    return np.pad(hashes.reshape(-1, 2), ((0, 0), (0, 1))), np.array(lines, np.uint64).reshape(-1, 2)
+    texts_and_ids = hashes.reshape(-1, 2)
+    parts = np.zeros(len(texts_and_ids), hashes.dtype)
+    return np.column_stack([texts_and_ids, parts]), np.array(lines, np.uint64).reshape(-1, 2)
 
 
 def _content(document: Document) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.sources.columns import find_column
 from topiccli.sources.document import Document
 
@@ -27,8 +28,14 @@ class Metadata:
     def columns_named(self, asked: Sequence[str]) -> list[str]:
         """Alone or with commas between them, and with or without the prefix that `assign` may add."""
         if asked and not self.values:
-            raise InputError(f"The input has no column {asked[0]!r}. Add some with --metadata or --header-lines.")
+            raise InputError(
+                msg(
+                    "The input has no column {name!r}. Add some with {option.metadata} or {option.header_lines}.",
+                    name=asked[0],
+                )
+            )
         columns = list(self.values)
         names = (name for each in asked for name in ([each] if each in columns else each.split(",")))
         plain = (name if name in columns else name.removeprefix("meta_") for name in names)
-        return list(dict.fromkeys(columns[find_column(columns, name, "The input's metadata")] for name in plain))
+        place = msg("The input's metadata")
+        return list(dict.fromkeys(columns[find_column(columns, name, place)] for name in plain))

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.matching import Entries
-from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.errors import InputError
-from topiccli.runtime.progress import counted, note
+from topiccli.messages import listed, msg, msg_n, option_named
+from topiccli.runtime.progress import note
 
 
 class Pruned(NamedTuple):
@@ -25,23 +25,47 @@ def default_min_df(documents: int) -> int:
 
 
 def prune(corpus: Corpus, min_df: int | None, max_df: float | None, spare: Iterable[str] = ()) -> Pruned:
-    options, vocabulary, frequency = corpus.rules.options, corpus.vocabulary, corpus.term_documents
+    options = corpus.rules.options
+    vocabulary = corpus.vocabulary
+    frequency = corpus.term_documents
     documents = corpus.size.documents_with_terms
     min_df = min_df or default_min_df(documents)
     max_df = max_df or 1.0
 
-    wanted = ~vocabulary.terms_matching(stopword_entries(options))
-    spared = vocabulary.terms_matching(Entries([*options.keep, *spare], options.is_prose))
+    wanted = ~vocabulary.terms_matching(options.stopwords)
+    spared = vocabulary.terms_matching(Entries([*options.keep, *spare], options.language))
     too_rare = wanted & ~spared & (frequency < min_df)
     too_common = wanted & ~spared & ~too_rare & (frequency > max_df * documents)
     kept = wanted & ~too_rare & ~too_common
+    rare_rule = option_named("min_df", min_df)
+    common_rule = option_named("max_df", 1 if max_df == 1 else max_df)
     if not kept.any():
         raise InputError(
-            f"No terms are left of {wanted.sum():,} with --min-df {min_df} and --max-df {max_df:g}. "
-            "Lower --min-df, raise --max-df or add documents."
+            msg(
+                "No terms are left of {count:,} with {min_df} and {max_df}. "
+                "Lower {option.min_df}, raise {option.max_df} or add documents.",
+                count=int(wanted.sum()),
+                min_df=rare_rule,
+                max_df=common_rule,
+            )
         )
-    note(f"Kept {counted(kept.sum(), 'term')}. Pruned {too_rare.sum():,} by --min-df {min_df}.")
+    note(
+        msg_n(
+            "Kept {count:,} term. Pruned {pruned:,} by {rule}.",
+            "Kept {count:,} terms. Pruned {pruned:,} by {rule}.",
+            count=int(kept.sum()),
+            pruned=int(too_rare.sum()),
+            rule=rare_rule,
+        )
+    )
     if too_common.any():
-        names = ", ".join(vocabulary.terms[term] for term in np.flatnonzero(too_common))
-        note(f"Pruned {too_common.sum():,} by --max-df {max_df:g}: {names}.")
+        terms = [vocabulary.terms[term] for term in np.flatnonzero(too_common)]
+        note(
+            msg(
+                "Pruned {count:,} by {rule}: {terms}.",
+                count=len(terms),
+                rule=common_rule,
+                terms=listed(terms, most=len(terms)),
+            )
+        )
     return Pruned(kept, too_common, min_df, max_df)

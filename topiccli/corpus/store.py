@@ -17,7 +17,8 @@ from topiccli.corpus.terms.rules import TermRules
 from topiccli.corpus.vocabulary import Vocabulary
 from topiccli.languages.stream import Stream
 from topiccli.languages.word import Word
-from topiccli.runtime.arrays import cast, check_version, damage_reported, read_arrays, require, require_indices
+from topiccli.messages import msg
+from topiccli.runtime.arrays import Arrays, cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.corpus_folder import MANIFEST, chunk_path
 from topiccli.runtime.files import KeptFolder
 from topiccli.runtime.tsv import Cell, beside, tsv_line
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 2
 VOCABULARY_COLUMNS = ["term", "pos", "count", "documents", "spellings"]
+
+_BAD_TEXT = msg("bad text")
+_BAD_COUNTS = msg("bad counts")
 
 
 class Size(NamedTuple):
@@ -51,29 +55,32 @@ class Chunk:
     def documents(self) -> list[Document]:
         with corpus_damage_reported(self.path("text")):
             documents = [Document(*fields) for fields in json.loads(self.path("text").read_bytes())]
-            for name, text, metadata, _, counts, table in documents:
-                require(all(isinstance(each, str) for each in (name, text, table, *metadata.values())), "bad text")
-                require(counts is None or (len(counts) == text.count("\n") + 1 and min(counts) > 0), "bad counts")
+            for document in documents:
+                _check_document(document)
             return documents
 
     def stream(self, words: int) -> Stream:
         with corpus_damage_reported(self.path("words")):
             arrays = read_arrays(self.path("words"))
-            tokens, offsets = arrays["tokens"], arrays["offsets"]
+            tokens = arrays["tokens"]
+            offsets = arrays["offsets"]
             weights = arrays.get("weights", np.ones(len(tokens), np.float32))
             touches_next = arrays.get("touches_next", np.zeros(len(tokens), np.bool_))
             _check_rows(weights, tokens, offsets, words)
-            require(touches_next.shape == tokens.shape and touches_next.dtype == np.bool_, "bad joints")
+            require(touches_next.shape == tokens.shape and touches_next.dtype == np.bool_, msg("bad joints"))
             return Stream(tokens.astype(np.int32), offsets.astype(np.int64), weights.astype(np.float32), touches_next)
 
     def counts(self, terms: int) -> "csr_array[np.float32]":
+        """Documents × terms."""
         from scipy.sparse import csr_array
 
         with corpus_damage_reported(self.path("counts")):
             arrays = read_arrays(self.path("counts"))
-            parts = cast(arrays["data"], np.float32), arrays["indices"], arrays["indptr"]
-            _check_rows(*parts, terms)
-            return csr_array(parts, shape=(len(parts[2]) - 1, terms))
+            values = cast(arrays["data"], np.float32)
+            indices = arrays["indices"]
+            offsets = arrays["indptr"]
+            _check_rows(values, indices, offsets, terms)
+            return csr_array((values, indices, offsets), shape=(len(offsets) - 1, terms))
 
     def write_documents(self, documents: Sequence[Document]) -> None:
         self.path("text").write_bytes(_json(documents))
@@ -168,41 +175,69 @@ class Corpus:
         with corpus_damage_reported(folder):
             manifest = json.loads((folder / MANIFEST).read_bytes())
             check_version(folder, manifest["format_version"], FORMAT_VERSION)
-            arrays, lists = read_arrays(folder / "index.npz"), json.loads((folder / "words.json").read_bytes())
+            arrays = read_arrays(folder / "index.npz")
             if manifest["format_version"] == 1:
                 manifest["reading"] = {}
                 arrays["hashes"], arrays["lines"] = from_format_1(arrays["hashes"], manifest["term_rules"])
-            words, terms = list(map(Word._make, lists["words"])), lists["terms"]
-            columns, sizes = Metadata(dict(manifest["metadata"])), np.array(manifest["shards"], np.int64).reshape(-1, 3)
-            require({*map(type, chain(terms, *columns.values.values(), *words))} == {str}, "a word is not text")
-            word_terms, word_counts = arrays["word_terms"], cast(arrays["word_counts"], np.int64).tolist()
-            counts, documents = cast(arrays["term_counts"], np.float64), cast(arrays["term_documents"], np.int64)
-            require_indices(word_terms, -1, len(terms), "word_terms")
-            require(len(np.union1d(word_terms, [-1])) == len(terms) + 1, "a term has no word")
-            require(len(word_terms) == len(word_counts) == len(words), "its words do not match their counts")
-            require(counts.shape == documents.shape == (len(terms),), "its terms do not match their counts")
-            require(np.isfinite(counts).all() and (counts > 0).all() and (documents > 0).all(), "bad term counts")
-            hashes = arrays["hashes"]
-            lines = arrays["lines"]
-            require(sizes.min() >= 0 and hashes.shape == (sizes[:, 0].sum(), len(Identity._fields)), "bad chunk sizes")
-            require(hashes.dtype == lines.dtype == np.uint64 and lines.shape[1:] == (2,), "bad hashes")
-            recipe = Recipe.load(manifest["reading"])
-            rules = TermRules.load(manifest["term_rules"], arrays)
-            vocabulary = Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
-            chunks = list(map(Size._make, sizes.tolist()))
-            return cls(folder.absolute(), rules, vocabulary, counts, documents, chunks, hashes, columns, recipe, lines)
+            sizes = np.array(manifest["shards"], np.int64).reshape(-1, len(Size._fields))
+            require(sizes.min() >= 0, msg("bad chunk sizes"))
+            corpus = cls(
+                folder=folder.absolute(),
+                rules=TermRules.load(manifest["term_rules"], arrays),
+                vocabulary=_read_vocabulary(folder, arrays),
+                term_counts=cast(arrays["term_counts"], np.float64),
+                term_documents=cast(arrays["term_documents"], np.int64),
+                chunk_sizes=list(map(Size._make, sizes.tolist())),
+                hashes=arrays["hashes"],
+                metadata=Metadata(dict(manifest["metadata"])),
+                recipe=Recipe.load(manifest["reading"]),
+                lines=arrays["lines"],
+            )
+            corpus._check()
+            return corpus
+
+    def _check(self) -> None:
+        counts = self.term_counts
+        documents = self.term_documents
+        require(
+            counts.shape == documents.shape == (len(self.vocabulary.terms),), msg("its terms do not match their counts")
+        )
+        require(np.isfinite(counts).all() and (counts > 0).all() and (documents > 0).all(), msg("bad term counts"))
+        require(self.hashes.shape == (self.size.documents, len(Identity._fields)), msg("bad chunk sizes"))
+        require(self.hashes.dtype == self.lines.dtype == np.uint64 and self.lines.shape[1:] == (2,), msg("bad hashes"))
+        require(set(map(type, chain(*self.metadata.values.values()))) <= {str}, _BAD_TEXT)
+
+
+def _read_vocabulary(folder: Path, arrays: Arrays) -> Vocabulary:
+    lists = json.loads((folder / "words.json").read_bytes())
+    words = list(map(Word._make, lists["words"]))
+    terms = lists["terms"]
+    word_terms = arrays["word_terms"]
+    word_counts = cast(arrays["word_counts"], np.int64).tolist()
+    require(set(map(type, chain(terms, *words))) == {str}, msg("a word is not text"))
+    require_indices(word_terms, -1, len(terms), "word_terms")
+    require(len(np.union1d(word_terms, [-1])) == len(terms) + 1, msg("a term has no word"))
+    require(len(word_terms) == len(word_counts) == len(words), msg("its words do not match their counts"))
+    return Vocabulary(words, word_counts, word_terms.astype(np.int32), terms)
+
+
+def _check_document(document: Document) -> None:
+    texts = (document.id, document.text, document.numbered_in, *document.metadata.values())
+    require(all(isinstance(text, str) for text in texts), _BAD_TEXT)
+    if (counts := document.counts) is not None:
+        require(len(counts) == document.text.count("\n") + 1 and min(counts) > 0, _BAD_COUNTS)
 
 
 def _check_rows(values: NDArray[Any], indices: NDArray[Any], offsets: NDArray[Any], columns: int) -> None:
     """The compiled kernels trust these."""
-    require_indices(indices, 0, columns, "a term's number")
-    require_indices(offsets, 0, len(indices) + 1, "a document's start")
-    require(offsets[0] == 0 and offsets[-1] == len(indices) and (offsets[1:] >= offsets[:-1]).all(), "bad offsets")
-    require(values.shape == indices.shape and np.isfinite(values).all() and (values > 0).all(), "bad counts")
+    require_indices(indices, 0, columns, msg("a term's number"))
+    require_indices(offsets, 0, len(indices) + 1, msg("a document's start"))
+    require(offsets[0] == 0 and offsets[-1] == len(indices) and (offsets[1:] >= offsets[:-1]).all(), msg("bad offsets"))
+    require(values.shape == indices.shape and np.isfinite(values).all() and (values > 0).all(), _BAD_COUNTS)
 
 
 def corpus_damage_reported(name: Path) -> AbstractContextManager[None]:
-    return damage_reported(name, "corpus", "Make it again with topiccli tokenize.")
+    return damage_reported(name, msg("corpus"), msg("Make it again with {command.tokenize}."))
 
 
 def _json(value: object) -> bytes:

@@ -27,12 +27,11 @@ class Vocabulary:
             spelled[word.key, word.spelling] += count
         term_of_key: dict[str, str] = {}
         for (key, spelling), _ in spelled.most_common():
-            term_of_key.setdefault(key, key[1:] if key.startswith(SYNONYM) else spelling)
+            term_of_key.setdefault(key, key.removeprefix(SYNONYM) if key.startswith(SYNONYM) else spelling)
         term_counts: Counter[str] = Counter()
         for (key, _), count in spelled.items():
             term_counts[term_of_key[key]] += count
-        stopwords = stopword_entries(options)
-        stopped = {term_of_key[word.key] for word in words if stopwords.matching(word)}
+        stopped = {term_of_key[word.key] for word in words if options.stopwords.matching(word)}
         terms = [term for term, _ in term_counts.most_common() if term not in stopped]
         numbers = {term: number for number, term in enumerate(terms)}
         word_terms = np.array([numbers.get(term_of_key[word.key], -1) for word in words], np.int32)
@@ -51,7 +50,3 @@ class Vocabulary:
         for number in np.argsort(np.negative(self.word_counts), kind="stable").tolist():
             words[terms[number]].append(self.words[number])
         return words[:-1]
-
-
-def stopword_entries(options: TermOptions) -> Stopwords:
-    return options.stopwords

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from topiccli.languages.word import Span
 from topiccli.runtime.hashing import stable_hash
 
 # Hashes of prefixes would give a string away a character at a time. A group holds some fifty of the common kanji.
@@ -31,12 +32,12 @@ class HashedForms:
         """The greatest length that a form may have if it opens like this."""
         return self._reaches.get(_group(opening), 0)
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+    def spans(self, text: str) -> Iterator[Span]:
         for start in range(len(text)):
             reach = max(1, self.reach(text[start : start + 2]))
             for end in range(start + 1, min(start + reach, len(text)) + 1):
                 if text[start:end] in self:
-                    yield start, end
+                    yield Span(start, end)
 
     def settings(self) -> dict[str, Any]:
         return {"hashes": sorted(self.hashes), "shapes": sorted(self.shapes)}

@@ -1,14 +1,11 @@
-"""Raw text to the pieces that the analyser can safely take."""
+"""Raw text to the form that a language analyses."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
 
 from topiccli.languages.markup import without_markup
 from topiccli.languages.radicals import KANJI_OF_RADICAL
-
-PIECE = 2000  # characters; MeCab is quadratic on long runs and crashes on very long input
 
 _BEFORE_NFKC = {
     **dict.fromkeys(map(ord, "™℠®©㈱㈲"), " "),  # NFKC would glue TM or (株) to a name
@@ -28,15 +25,10 @@ _URL = re.compile(r"(?:https?://|ftp://|www\.)[!-~]+")
 _BARE_URL = re.compile(r"(?<![\w.-])(?:ttps?://|(?:[a-z0-9-]+\.)+(?:com?|jp|org|ly|be|gl)/)[!-~]+", re.ASCII)  # t.co/a1
 _MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", re.ASCII)
 _SPACED_COUNTER = re.compile(r" (?<=\d )(?=[年月日時分秒円個人件回台歳名万億])")
-# The best place to cut: a sentence's end, a clause's end, after a particle, anywhere.
-_CUT = re.compile(
-    rf".{{1,{PIECE}}}\Z|.{{1,{PIECE - 1}}}[。!?]|.{{1,{PIECE - 1}}}[、,.」)]"
-    rf"|.{{1,{PIECE - 1}}}[のはがをにと](?![ぁ-ゖ])|.{{1,{PIECE}}}"
-)
 
 
 def normalize(text: str) -> str:
-    """NFKC, without markup, ruby, addresses and the characters that break the analyser."""
+    """NFKC, without markup, ruby, addresses and the characters that break an analyser."""
     text = without_markup(text)
     if "《" in text or "［＃" in text:
         text = _AOZORA.sub("", text)
@@ -54,15 +46,6 @@ def normalize(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which a user's entry is compared with a word."""
     return " ".join(_nfkc(text).casefold().split())
-
-
-def pieces(text: str) -> Iterator[str]:
-    """Cut at all white space too, or MeCab takes the word after it for a suffix."""
-    for run in normalize(text).split():
-        if len(run) <= PIECE:
-            yield run
-        else:
-            yield from _CUT.findall(run)
 
 
 @lru_cache(maxsize=2**16)

@@ -16,6 +16,16 @@ class Word(NamedTuple):
     parts: str = ""  # of a learned compound: 消費+税
 
 
+class Span(NamedTuple):
+    """Some characters of a text."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
 def storable(text: str) -> str:
     """NumPy's strings and UTF-8 cannot hold NUL or half a character."""
     return _UNSTORABLE.sub("\ufffd", text)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.inputs import Inputs
-from topiccli.corpus.vocabulary import stopword_entries
 from topiccli.engine.batches import Counts, weighting_of
 from topiccli.engine.kernels.compiling import Floats
 from topiccli.languages.stream import Stream
@@ -53,7 +52,7 @@ class Reader:
         self._weighting = weighting_of(model.kind, model.options, model.term_weights)
         if self._weighting.weight == "count":
             self._weighting = replace(self._weighting, whole=False)
-        self._stopwords = stopword_entries(model.rules.options)
+        self._stopwords = model.rules.options.stopwords
         self._by_spelling = {term: column for column, term in enumerate(model.vocabulary)}
         self._last: tuple[list[Word], NDArray[np.int32]] = [], np.zeros(0, np.int32)
         self._known = self._unknown = self._empty = 0

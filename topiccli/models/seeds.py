@@ -33,17 +33,17 @@ def without_stopped_seeds(options: FitOptions, terms: TermOptions) -> FitOptions
         if seeds:  # otherwise `seed_counts` refuses the group
             stopped += [entry for entry in group[1:] if entry not in seeds]
         groups.append((group[0], *seeds) if seeds else group)
-    warn_of_stopped(stopped, "--seed-words")
+    warn_of_stopped(stopped, "seed_words")
     return replace(options, seed_words=tuple(groups))
 
 
 def seed_counts(corpus: Corpus, columns: NDArray[np.int32], terms: int, options: FitOptions) -> Floats:
-    is_prose = corpus.rules.options.is_prose
-    warn_of_unmatched(Entries(seed_entries(options.seed_words), is_prose), corpus.vocabulary.words, "--seed-words")
+    language = corpus.rules.options.language
+    warn_of_unmatched(Entries(seed_entries(options.seed_words), language), corpus.vocabulary.words, "seed_words")
     frequency = corpus.term_counts if options.weight == "count" else corpus.term_documents
     counts = lane_zeros(terms, options.topics)
     for topic, group in enumerate(options.seed_words):
-        found = corpus.vocabulary.terms_matching(Entries(seed_entries((group,)), is_prose)) & (columns >= 0)
+        found = corpus.vocabulary.terms_matching(Entries(seed_entries((group,)), language)) & (columns >= 0)
         if not found.any():
             raise InputError(
                 f"None of the seed words for {group[0]} is a term of the input. See `topiccli terms`, "

@@ -98,7 +98,7 @@ def _admit_terms(model: Model, corpus: Corpus) -> tuple[NDArray[np.int32], list[
     vocabulary, keys = list(model.vocabulary), dict(model.keys)
     by_spelling = {term: column for column, term in enumerate(vocabulary)}
     words = corpus.vocabulary.words_of_terms()
-    earlier = model.history.waiting.look_up(np.array([stable_hash(its[0].key) for its in words], np.uint64))[:, 0]
+    earlier = model.history.waiting.look_up(np.array([stable_hash(its[0].key) for its in words], np.uint64)).counts
     frequency = corpus.term_documents + earlier.astype(np.int64)
     columns = np.full(len(words), -1, np.int32)
     is_waiting = np.zeros(len(words), np.bool_)

@@ -1,7 +1,8 @@
 """Compounds: adjacent nouns that occur together far more often than chance."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,20 @@ MIN_NPMI = 0.5
 
 _ALL_TOKENS = np.zeros(1, np.uint64)  # the hash under which the evidence counts every token
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_STRENGTH_UNITS = 1e6  # in an NPMI of 1
+
+
+class _Pairs(NamedTuple):
+    """Pairs of words, as the hashes of their keys."""
+
+    left: NDArray[np.uint64]
+    right: NDArray[np.uint64]
+
+    def hashes(self) -> NDArray[np.uint64]:
+        return self.left * _MIXER + self.right
+
+    def at(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "_Pairs":
+        return _Pairs(self.left[chosen], self.right[chosen])
 
 
 @dataclass(frozen=True)
@@ -29,60 +44,80 @@ class Compounds:
 
     def join(self, stream: Stream, table: WordTable) -> Stream:
         """Where two known pairs overlap, the stronger is joined."""
-        places, left, right = _neighbours(stream, table)
-        strength = np.zeros(len(stream.tokens) + 2, np.uint64)
-        strength[places + 1] = self.strengths.look_up(left * _MIXER + right)[:, 0]
-        places = np.flatnonzero((strength[1:-1] > strength[:-2]) & (strength[1:-1] >= strength[2:]))
-        both = stream.tokens[places].astype(np.int64) << 32 | stream.tokens[places + 1]
-        distinct, inverse = np.unique(both, return_inverse=True)
+        places, pairs = _neighbours(stream, table)
+        padded = np.zeros(len(stream.tokens) + 2, np.uint64)  # the strength of the pair that starts at each token
+        padded[places + 1] = self.strengths.look_up(pairs.hashes()).counts
+        strength = padded[1:-1]
+        places = np.flatnonzero((strength > padded[:-2]) & (strength >= padded[2:]))
+
         words = table.words
-        numbers = table.numbers(_compound(words[pair >> 32], words[pair & 0xFFFFFFFF]) for pair in distinct.tolist())
-        tokens, keep = stream.tokens.copy(), np.ones(len(stream.tokens), np.bool_)
-        tokens[places + 1], keep[places] = numbers[inverse], False
-        return replace(stream, tokens=tokens).where(keep)
+        shape = (len(words), len(words))
+        both = np.ravel_multi_index((stream.tokens[places], stream.tokens[places + 1]), shape)
+        distinct, inverse = np.unique(both, return_inverse=True)
+        lefts, rights = np.unravel_index(distinct, shape)
+        compounds = (_compound(words[left], words[right]) for left, right in zip(lefts, rights, strict=True))
+        return stream.joined(places, table.numbers(compounds)[inverse])
 
 
 def learn_compounds(streams: Iterable[Stream], table: WordTable, earlier: Compounds) -> Compounds:
     """One pass over the corpus, on top of what an earlier fit had learned."""
-    running = RunningTally(earlier.evidence)
-    word_counts = np.zeros(len(table.words), np.int64)
-    seen = np.zeros((0, 2), np.uint64)  # distinct pairs, as the keys of their two words
-    fresh = []
-    for stream in streams:
-        places, left, right = _neighbours(stream, table)
-        running.add(Tally.of(left * _MIXER + right, stream.documents()[places]))
-        word_counts += np.bincount(stream.tokens, minlength=len(word_counts))
-        fresh.append(np.column_stack([left, right]))
-        if sum(map(len, fresh)) > len(seen) + 1_000_000:
-            seen, fresh = _distinct(seen, *fresh), []
-    left, right = _distinct(seen, *fresh).T
-    hashes, counts = np.append(table.key_hashes(), _ALL_TOKENS), np.append(word_counts, word_counts.sum())
-    running.add(Tally.from_columns(hashes, counts))
-    evidence = running.total()
-
-    pairs = left * _MIXER + right
-    together, documents = evidence.look_up(pairs).T
-    is_new = (together >= MIN_COUNT) & (documents >= MIN_DOCUMENTS) & ~earlier.strengths.has(pairs)
-    tokens = float(evidence.look_up(_ALL_TOKENS)[0, 0])
-    p_pair, p_left, p_right = (evidence.look_up(each[is_new])[:, 0] / tokens for each in (pairs, left, right))
-    npmi = np.log(p_pair / (p_left * p_right)) / -np.log(p_pair)
-    strengths = Tally.from_columns(pairs[is_new][npmi >= MIN_NPMI], npmi[npmi >= MIN_NPMI] * 1e6)
+    evidence, pairs = _gathered(streams, table, earlier.evidence)
+    together = evidence.look_up(pairs.hashes())
+    is_common = (together.counts >= MIN_COUNT) & (together.documents >= MIN_DOCUMENTS)
+    new = pairs.at(is_common & ~earlier.strengths.has(pairs.hashes()))
+    npmi = _npmi(new, evidence)
+    is_strong = npmi >= MIN_NPMI
+    strengths = Tally.from_columns(new.hashes()[is_strong], npmi[is_strong] * _STRENGTH_UNITS)
     # Of a first corpus, what was seen once is most of the size and little of the evidence.
-    min_count = 1 if len(earlier.evidence.rows) else 2
+    min_count = 1 if len(earlier.evidence) else 2
     return Compounds(Tally.total(earlier.strengths, strengths), evidence.carried(min_count))
 
 
-def _neighbours(stream: Stream, table: WordTable) -> tuple[NDArray[np.intp], NDArray[np.uint64], NDArray[np.uint64]]:
-    """The places where two different nouns touch, and the hashes of their keys."""
+def _gathered(streams: Iterable[Stream], table: WordTable, earlier: Tally) -> tuple[Tally, _Pairs]:
+    """The earlier evidence with these streams' added, and their distinct pairs."""
+    running = RunningTally(earlier)
+    word_counts = np.zeros(len(table.words), np.int64)
+    seen = _Pairs(np.zeros(0, np.uint64), np.zeros(0, np.uint64))
+    fresh = []
+    for stream in streams:
+        places, pairs = _neighbours(stream, table)
+        running.add(Tally.of(pairs.hashes(), stream.documents()[places]))
+        word_counts += np.bincount(stream.tokens, minlength=len(word_counts))
+        fresh.append(pairs)
+        if sum(len(each.left) for each in fresh) > len(seen.left) + 1_000_000:
+            seen = _distinct(seen, *fresh)
+            fresh = []
+    running.add(Tally.from_columns(table.key_hashes(), word_counts))
+    running.add(Tally.from_columns(_ALL_TOKENS, word_counts.sum()))
+    return running.total(), _distinct(seen, *fresh)
+
+
+def _npmi(pairs: _Pairs, evidence: Tally) -> NDArray[np.float64]:
+    """A value from −1 to 1 for each pair.
+
+    Bouma (2009), "Normalized (pointwise) mutual information in collocation extraction".
+    """
+    tokens = float(evidence.look_up(_ALL_TOKENS).counts[0])
+    p_pair = evidence.look_up(pairs.hashes()).counts / tokens
+    p_left = evidence.look_up(pairs.left).counts / tokens
+    p_right = evidence.look_up(pairs.right).counts / tokens
+    npmi: NDArray[np.float64] = np.log(p_pair / (p_left * p_right)) / -np.log(p_pair)
+    return npmi
+
+
+def _neighbours(stream: Stream, table: WordTable) -> tuple[NDArray[np.intp], _Pairs]:
+    """The places where two different nouns touch, and those nouns."""
     places = np.flatnonzero(stream.touches_next)
-    left, right = (table.key_hashes()[stream.tokens[places + step]] for step in (0, 1))
-    differ = left != right
-    return places[differ], left[differ], right[differ]
+    hashes = table.key_hashes()
+    pairs = _Pairs(hashes[stream.tokens[places]], hashes[stream.tokens[places + 1]])
+    differ = pairs.left != pairs.right
+    return places[differ], pairs.at(differ)
 
 
-def _distinct(*parts: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    pairs = np.concatenate(parts)
-    return pairs[np.unique(pairs[:, 0] * _MIXER + pairs[:, 1], return_index=True)[1]]
+def _distinct(*parts: _Pairs) -> _Pairs:
+    pairs = _Pairs(np.concatenate([part.left for part in parts]), np.concatenate([part.right for part in parts]))
+    _, firsts = np.unique(pairs.hashes(), return_index=True)
+    return pairs.at(firsts)
 
 
 def _compound(left: Word, right: Word) -> Word:

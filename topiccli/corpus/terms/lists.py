@@ -7,7 +7,7 @@ from pathlib import Path
 from topiccli.errors import InputError
 from topiccli.languages.word import storable
 from topiccli.limits import TERM_CHARACTERS
-from topiccli.messages import listed
+from topiccli.messages import listed, msg
 from topiccli.runtime.progress import warn
 from topiccli.sources.decoding import read_text
 from topiccli.sources.tables import read_rows
@@ -37,7 +37,8 @@ def read_groups(path: str) -> tuple[tuple[str, ...], ...]:
         elif _HEAD.search(_SEPARATOR.split(line)[0]):
             name, members = _HEAD.split(line, maxsplit=1)
         else:
-            name, members = "", line
+            name = ""
+            members = line
         entries = _split(members, path)
         if len(entries) == 1 and not (name and entries[0].isascii()):
             entries = entries[0].split()
@@ -54,11 +55,15 @@ def _lines(path: str) -> list[str]:
     lines = [storable(unicodedata.normalize("NFKC", line)) for line in lines]
     lines = [_BULLET.sub("", _COMMENT.sub("", line).strip()) for line in lines]
     if not any(lines):
-        warn(f"{path} has no entries.")
+        warn(msg("{path} has no entries.", path=path))
     if tags := [f"#{word}" for line in lines for run in _HASHTAGS.findall(line) for word in _tagged_words(run)]:
         warn(
-            f"Read hashtags in {path} as their words ({len(tags):,}): {listed(tags)}. "
-            "A comment needs a space after its #."
+            msg(
+                "Read hashtags in {path} as their words ({count:,}): {tags}. A comment needs a space after its #.",
+                path=path,
+                count=len(tags),
+                tags=listed(tags),
+            )
         )
     return [_HASHTAGS.sub(lambda run: ",".join(_tagged_words(run[0])), line) for line in lines]
 
@@ -70,5 +75,11 @@ def _tagged_words(hashtags: str) -> list[str]:
 def _split(line: str, path: str) -> list[str]:
     entries = [" ".join(entry.strip().strip('"「」').split()) for entry in _SEPARATOR.split(line)]
     if any(len(word) > TERM_CHARACTERS for entry in entries for word in entry.split()):
-        raise InputError(f"{path} has an entry past the limit of {TERM_CHARACTERS} characters. Is it a list of words?")
+        raise InputError(
+            msg(
+                "{path} has an entry past the limit of {limit} characters. Is it a list of words?",
+                path=path,
+                limit=TERM_CHARACTERS,
+            )
+        )
     return [entry for entry in entries if entry]

@@ -9,16 +9,19 @@ from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.stopping import hashed_stopwords, without_stopped_entries
 from topiccli.corpus.terms.stopwords import Stopwords
 from topiccli.languages.hashed import HashedForms
+from topiccli.messages import msg
+from topiccli.runtime.arrays import require
+
+FIRST_LANGUAGE = "ja"  # of term rules that record none
 
 
 def options_of_format_1(stored: Mapping[str, Any]) -> TermOptions:
     """They drop what they dropped in training: no word for holding a name, and only the phrases that were in `keep`."""
     entries = stored["stopwords"]
-    if not all(isinstance(entry, str) for entry in entries):
-        raise ValueError("a stopword is not text")
-    options = TermOptions(**{**stored, "stopwords": Stopwords()})
-    phrases = hashed_stopwords(set(entries) & set(options.keep), options.is_prose).phrases
-    stopwords = replace(hashed_stopwords(entries, options.is_prose), names=HashedForms(), phrases=phrases, given={})
+    require(all(isinstance(entry, str) for entry in entries), msg("a stopword is not text"))
+    options = TermOptions(**{**stored, "stopwords": Stopwords(), "prose_language": FIRST_LANGUAGE})
+    phrases = hashed_stopwords(set(entries) & set(options.keep), options).phrases
+    stopwords = replace(hashed_stopwords(entries, options), names=HashedForms(), phrases=phrases, given={})
     options = without_stopped_entries(replace(options, stopwords=stopwords))
     return replace(options, stopwords=replace(options.stopwords, names=HashedForms()))
 

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.terms.compounds import PASSES, Compounds
-from topiccli.corpus.terms.migration import description_of_format_1, options_of_format_1
+from topiccli.corpus.terms.migration import FIRST_LANGUAGE, description_of_format_1, options_of_format_1
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.stopwords import Stopwords
 from topiccli.corpus.terms.tally import Tally
+from topiccli.languages.registry import LANGUAGES, language_named
+from topiccli.messages import msg
+from topiccli.runtime.arrays import require
 
-DICTIONARY = "unidic-lite 1.0.8"  # pinned in pyproject.toml
 VERSION = 2  # of the way in which text becomes words; raise it when the same options give other words
 
 # The options that a fingerprint covers. What a saved version covers never changes: a new option joins a new version.
@@ -38,12 +40,17 @@ class TermRules:
     def boilerplate_set(self) -> frozenset[int]:
         return frozenset(self.boilerplate.tolist())
 
+    @property
+    def dictionary(self) -> str:
+        """It tells the language too."""
+        return language_named(self.options.prose_language).version
+
     def fingerprint(self) -> str:
         """Equal for rules that give the same words. A user's stopwords only remove terms afterwards."""
         names = _OPTIONS_OF_VERSION[self.version] if self.options.is_prose else ("synonyms",)
         described = [self.version, {name: getattr(self.options, name) for name in names}]
         if self.options.is_prose:
-            described += [DICTIONARY, self.options.stopwords.phrases.settings()]
+            described += [self.dictionary, self.options.stopwords.phrases.settings()]
         return self._digest(json.dumps(described))
 
     def without_evidence(self) -> "TermRules":
@@ -55,7 +62,7 @@ class TermRules:
         return {
             "version": self.version,
             "options": options | {"stopwords": self.options.stopwords.settings()},
-            "dictionary": DICTIONARY,
+            "dictionary": self.dictionary,
             "fingerprint": self.fingerprint(),
         }
 
@@ -68,25 +75,25 @@ class TermRules:
     @classmethod
     def load(cls, settings: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> "TermRules":
         """Raises ValueError, KeyError or TypeError on anything that these rules did not write."""
-        if settings["dictionary"] != DICTIONARY:
-            raise ValueError(f"its terms come from {settings['dictionary']}, and this version uses {DICTIONARY}")
         stored = {name: _frozen(value) for name, value in dict(settings["options"]).items()}
+        language = stored.get("prose_language", FIRST_LANGUAGE)
+        _require_same_language(language, settings["dictionary"])
         boilerplate = arrays["boilerplate"].astype(np.uint64, casting="safe").ravel()
         compounds = tuple(
             Compounds(Tally.load(arrays[f"compounds_{n}"]), Tally.load(arrays[f"compound_evidence_{n}"]))
             for n in range(1, PASSES + 1)
         )
         if "version" in settings:
-            if settings["version"] not in _OPTIONS_OF_VERSION:
-                raise ValueError("its terms were made by a newer version of topiccli")
-            options = TermOptions(**{**stored, "stopwords": Stopwords.load(stored["stopwords"])})
+            is_known = settings["version"] in _OPTIONS_OF_VERSION
+            require(is_known, msg("its terms were made by a newer version of topiccli"))
+            stopwords = Stopwords.load(stored["stopwords"], language)
+            options = TermOptions(**{**stored, "stopwords": stopwords, "prose_language": language})
             rules = cls(options, boilerplate, compounds, settings["version"])
             fingerprint = rules.fingerprint()
         else:
             rules = cls(options_of_format_1(stored), boilerplate, compounds, version=1)
-            fingerprint = rules._digest(description_of_format_1(stored, DICTIONARY))
-        if fingerprint != settings["fingerprint"]:
-            raise ValueError("its term rules do not match their fingerprint")
+            fingerprint = rules._digest(description_of_format_1(stored, rules.dictionary))
+        require(fingerprint == settings["fingerprint"], msg("its term rules do not match their fingerprint"))
         return rules
 
     def _digest(self, description: str) -> str:
@@ -94,6 +101,15 @@ class TermRules:
         for learned in (self.boilerplate, *(each.strengths.rows for each in self.compounds)):
             digest.update(b"|" + learned.astype("<u8").tobytes())
         return digest.hexdigest()[:32]
+
+
+def _require_same_language(name: str, dictionary: str) -> None:
+    require(name in LANGUAGES, msg("its language is {name}, which this version cannot analyse", name=name))
+    current = language_named(name).version
+    require(
+        dictionary == current,
+        msg("its terms come from {stored}, and this version uses {current}", stored=dictionary, current=current),
+    )
 
 
 def _frozen(value: Any) -> Any:

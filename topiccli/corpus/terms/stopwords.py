@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import Any
 
 from topiccli.languages.hashed import HashedForms
-from topiccli.languages.japanese.phrases import morphemes_of, without_gaps
 from topiccli.languages.normalize import fold
+from topiccli.languages.registry import DEFAULT_LANGUAGE, language_named
 from topiccli.languages.word import NEGATED, Word
 from topiccli.runtime.hashing import stable_hash
 
@@ -18,6 +17,7 @@ class Stopwords:
     keys: frozenset[int] = frozenset()
     names: HashedForms = field(default_factory=HashedForms)  # these take with them the longer words that hold them
     phrases: HashedForms = field(default_factory=HashedForms)  # the analyser must find these before they can go
+    language: str = field(default=DEFAULT_LANGUAGE, compare=False)  # the one that finds `names` in a word
     # The entries that this run was given, with their hashes. They are never saved.
     given: Mapping[str, frozenset[int]] = field(default_factory=dict, compare=False, repr=False)
 
@@ -30,6 +30,7 @@ class Stopwords:
             keys=self.keys | other.keys,
             names=self.names | other.names,
             phrases=self.phrases | other.phrases,
+            language=other.language,
             given={**self.given, **other.given},
         )
 
@@ -55,26 +56,16 @@ class Stopwords:
         }
 
     @classmethod
-    def load(cls, settings: Mapping[str, Any]) -> "Stopwords":
+    def load(cls, settings: Mapping[str, Any], language: str) -> "Stopwords":
         return cls(
             spellings=frozenset(map(int, settings["spellings"])),
             keys=frozenset(map(int, settings["keys"])),
             names=HashedForms.load(settings["names"]),
             phrases=HashedForms.load(settings["phrases"]),
+            language=language,
         )
 
     def _names_in(self, word: Word) -> set[int]:
-        """On whole morphemes, so that 森 is in 森部長 but not in 森林."""
-        if not self.names.hashes or not any(self.names.spans(without_gaps(fold(word.spelling)))):
+        if not self.names.hashes:
             return set()
-        run = [morpheme for part in (word.parts or word.spelling).split("+") for morpheme in morphemes_of(part)]
-        surfaces = [without_gaps(morpheme.surface.casefold()) for morpheme in run]
-        edges = [0, *accumulate(map(len, surfaces))]
-        proper_starts = {start for start, morpheme in zip(edges, run, strict=False) if morpheme.kind == "R"}
-        text = "".join(surfaces)
-        return {
-            stable_hash(text[start:end])
-            for start, end in self.names.spans(text)
-            # One kanji is as often an ordinary word: 光 is no name in 太陽光.
-            if start in edges and end in edges and (end - start > 1 or start in proper_starts)
-        }
+        return set(map(stable_hash, language_named(self.language).names_in(word, self.names)))

@@ -1,65 +1,89 @@
 """Counts of things known only by their hash, so that a model can carry them without the text."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from topiccli.messages import msg
+from topiccli.runtime.arrays import require
+
 CARRIED = 500_000  # entries that a model keeps for later updates
+
+# The columns of a tally's rows.
+_HASH = 0
+_COUNT = 1
+_DOCUMENTS = 2
+_COLUMNS = 3
+
+
+class Counted(NamedTuple):
+    """A value for each hash that was asked for."""
+
+    counts: NDArray[np.uint64]
+    documents: NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
 class Tally:
-    rows: NDArray[np.uint64] = field(default_factory=lambda: np.zeros((0, 3), np.uint64))  # hash, count, documents
+    rows: NDArray[np.uint64] = field(default_factory=lambda: np.zeros((0, _COLUMNS), np.uint64))  # sorted by hash
+
+    def __len__(self) -> int:
+        return len(self.rows)
 
     @classmethod
     def of(cls, hashes: NDArray[np.uint64], documents: NDArray[np.int64]) -> "Tally":
-        """From occurrences in document order."""
+        """From the hash and the document of each occurrence, in document order."""
         order = np.argsort(hashes, kind="stable")
-        hashes, documents = hashes[order], documents[order]
-        rows = np.ones((len(hashes), 3), np.uint64)
-        rows[:, 0] = hashes
-        rows[1:, 2] = (hashes[1:] != hashes[:-1]) | (documents[1:] != documents[:-1])
+        hashes = hashes[order]
+        documents = documents[order]
+        rows = np.ones((len(hashes), _COLUMNS), np.uint64)
+        rows[:, _HASH] = hashes
+        rows[1:, _DOCUMENTS] = (hashes[1:] != hashes[:-1]) | (documents[1:] != documents[:-1])
         return cls._summed(rows)
 
     @classmethod
     def from_columns(cls, hashes: NDArray[np.uint64], counts: ArrayLike) -> "Tally":
-        rows = np.zeros((len(hashes), 3), np.uint64)
-        rows[:, 0], rows[:, 1] = hashes, counts
+        rows = np.zeros((len(hashes), _COLUMNS), np.uint64)
+        rows[:, _HASH] = hashes
+        rows[:, _COUNT] = counts
         return cls.total(cls(rows))
 
     @classmethod
     def load(cls, rows: NDArray[np.uint64]) -> "Tally":
-        if rows.dtype != np.uint64 or rows.shape[1:] != (3,):
-            raise ValueError("a table of hashes has the wrong shape")
+        require(rows.dtype == np.uint64 and rows.shape[1:] == (_COLUMNS,), msg("a table of hashes has the wrong shape"))
         return cls(rows)
 
     @classmethod
     def total(cls, *tallies: "Tally") -> "Tally":
         rows = np.concatenate([tally.rows for tally in tallies])
-        return cls._summed(rows[np.argsort(rows[:, 0], kind="stable")])
+        return cls._summed(rows[np.argsort(rows[:, _HASH], kind="stable")])
 
     @classmethod
     def _summed(cls, rows: NDArray[np.uint64]) -> "Tally":
+        """From sorted rows, in which a hash may repeat."""
         if not len(rows):
             return cls()
-        starts = np.flatnonzero(np.append(True, rows[1:, 0] != rows[:-1, 0]))
-        return cls(np.column_stack([rows[starts, 0], np.add.reduceat(rows[:, 1:], starts)]))
+        starts = np.flatnonzero(np.append(True, rows[1:, _HASH] != rows[:-1, _HASH]))
+        return cls(np.column_stack([rows[starts, _HASH], np.add.reduceat(rows[:, _COUNT:], starts)]))
 
-    def look_up(self, hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
-        """The count and documents of each hash; zeros where it is absent."""
-        if not len(self.rows):
-            return np.zeros((len(hashes), 2), np.uint64)
-        found = self.rows[np.searchsorted(self.rows[:, 0], hashes).clip(max=len(self.rows) - 1)]
-        return np.where(found[:, :1] == hashes[:, None], found[:, 1:], np.uint64(0))
+    def look_up(self, hashes: NDArray[np.uint64]) -> Counted:
+        """Zeros where a hash is absent."""
+        found = np.zeros((len(hashes), _COLUMNS), np.uint64)
+        if len(self):
+            found = self.rows[np.searchsorted(self.rows[:, _HASH], hashes).clip(max=len(self) - 1)]
+            found[found[:, _HASH] != hashes] = 0
+        return Counted(found[:, _COUNT], found[:, _DOCUMENTS])
 
     def has(self, hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
-        return self.look_up(hashes)[:, 0] > 0
+        return self.look_up(hashes).counts > 0
 
     def carried(self, min_count: int) -> "Tally":
         """The most frequent entries."""
-        rows = self.rows[self.rows[:, 1] >= min_count]
-        return Tally(rows[np.sort(np.argsort(rows[:, 1], kind="stable")[-CARRIED:])])
+        rows = self.rows[self.rows[:, _COUNT] >= min_count]
+        most_frequent = np.argsort(rows[:, _COUNT], kind="stable")[-CARRIED:]
+        return Tally(rows[np.sort(most_frequent)])
 
 
 class RunningTally:
@@ -70,7 +94,7 @@ class RunningTally:
 
     def add(self, tally: Tally) -> None:
         self._parts.append(tally)
-        if sum(len(part.rows) for part in self._parts) > 2 * len(self._parts[0].rows) + 1_000_000:
+        if sum(map(len, self._parts)) > 2 * len(self._parts[0]) + 1_000_000:
             self._parts = [self.total()]
 
     def total(self) -> Tally:

@@ -1,31 +1,33 @@
 """Documents to words, by a set of term rules. Runs in worker processes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from topiccli.corpus.terms.boilerplate import strip_boilerplate
-from topiccli.corpus.terms.matching import Entries, words_of
+from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
-from topiccli.languages.given import given_words
-from topiccli.languages.japanese.analyser import Analyser
-from topiccli.languages.stream import Stream, WordTable, by_first_use
-from topiccli.languages.word import SYNONYM, Word
+from topiccli.languages.language import Choices, Found
+from topiccli.languages.stream import Stream, WordTable
+from topiccli.languages.word import SYNONYM, Span, Word
 from topiccli.limits import TERM_CHARACTERS
+from topiccli.messages import msg
 from topiccli.runtime.memo import Memo
 from topiccli.sources.document import Document
 from topiccli.sources.remarks import Remarks
 
-_DROPPED_BOILERPLATE = (
-    "Dropped boilerplate lines, which repeat across articles: {count}, first in {place}. "
-    "Terms made with --keep-boilerplate keep them."
+_DROPPED_BOILERPLATE = msg(
+    "Dropped boilerplate lines, which repeat across articles: {count:,}, first in {place}. "
+    "Terms made with {option.keep_boilerplate} keep them."
 )
-_SPARED_BOILERPLATE = (
-    "Documents that keep their boilerplate lines, as those are no small part of them: {count}, such as {place}."
+_SPARED_BOILERPLATE = msg(
+    "Documents that keep their boilerplate lines, as those are no small part of them: {count:,}, such as {place}."
 )
-_DROPPED_RUNS = f"Dropped words of more than {TERM_CHARACTERS} characters: {{count}}, first in {{place}}."
+_DROPPED_RUNS = msg(
+    "Dropped words of more than {limit} characters: {count:,}, first in {place}.", limit=TERM_CHARACTERS
+)
 
 _RECEIVED = Memo(lambda line: Word(*line.split("\0")))
 
@@ -39,6 +41,14 @@ class Tokenized(NamedTuple):
         return _received, (self.stream, "\n".join(map("\0".join, self.words)))
 
 
+class Located(NamedTuple):
+    """A document as its language saw it."""
+
+    text: str  # on one line, normalised and without boilerplate
+    words: list[Word]  # in text order
+    spans: list[Span]  # of each word
+
+
 def _received(stream: Stream, words: str) -> Tokenized:
     return Tokenized(stream, list(map(_RECEIVED.__getitem__, words.split("\n"))) if words else [])
 
@@ -50,33 +60,28 @@ def tokenize(documents: Sequence[Document], rules: TermRules) -> Tokenized:
 
 def tokenize_with_remarks(documents: Sequence[Document], rules: TermRules) -> tuple[Tokenized, Remarks]:
     """Apply finished rules. Stopwords are left to whoever numbers the terms."""
-    (stream, words), remarks = first_words(documents, rules)
-    if passes := [compounds for compounds in rules.compounds if len(compounds.strengths.rows)]:
-        table = WordTable(words)
-        for compounds in passes:
-            stream = compounds.join(stream, table)
-        words = table.words
-    return Tokenized(stream, with_synonyms(words, rules.options)), remarks
+    tokenized, remarks = first_words(documents, rules)
+    return _finished(tokenized, rules), remarks
+
+
+def locate(documents: Sequence[Document], rules: TermRules) -> list[Located]:
+    """The words that `tokenize` gives, each with its place in the text."""
+    found = _find(documents, rules, Remarks(), with_spans=True)
+    stream, words = _finished(Tokenized(found.stream, found.words), rules)
+    assert stream.spans is not None
+    in_order = list(map(words.__getitem__, stream.tokens.tolist()))
+    spans = stream.spans.each()
+    return [
+        Located(text, in_order[first:stop], spans[first:stop])
+        for text, (first, stop) in zip(found.texts, pairwise(stream.offsets.tolist()), strict=True)
+    ]
 
 
 def first_words(documents: Sequence[Document], rules: TermRules) -> tuple[Tokenized, Remarks]:
     """The words before compounds and synonyms, and what was left out."""
     remarks = Remarks()
-    if not rules.options.is_prose:
-        return Tokenized(*given_words(documents, rules.options.separator)), remarks
-    texts = []
-    for document in documents:
-        stripped = strip_boilerplate(document, rules.boilerplate_set)
-        texts.append(stripped.text)
-        remarks.add(_DROPPED_BOILERPLATE, document.id, stripped.dropped)
-        remarks.add(_SPARED_BOILERPLATE, document.id, int(stripped.spared))
-    analyser = _analyser(rules.options)
-    stream, too_long = analyser.analyse(texts)
-    for number in too_long:
-        remarks.add(_DROPPED_RUNS, documents[number].id)
-    tokens, distinct = by_first_use(stream.tokens)  # the same whatever this process saw before
-    words = list(map(analyser.table.words.__getitem__, distinct.tolist()))
-    return Tokenized(replace(stream, tokens=tokens), words), remarks
+    found = _find(documents, rules, remarks)
+    return Tokenized(found.stream, found.words), remarks
 
 
 def with_synonyms(words: list[Word], options: TermOptions) -> list[Word]:
@@ -89,13 +94,42 @@ def with_synonyms(words: list[Word], options: TermOptions) -> list[Word]:
     ]
 
 
+def _find(documents: Sequence[Document], rules: TermRules, remarks: Remarks, with_spans: bool = False) -> Found:
+    if rules.options.is_prose and rules.boilerplate_set:
+        documents = [_stripped(document, rules, remarks) for document in documents]
+    found = rules.options.language.words(documents, _choices(rules.options), with_spans)
+    for number in found.too_long:
+        remarks.add(_DROPPED_RUNS, documents[number].id)
+    return found
+
+
+def _stripped(document: Document, rules: TermRules, remarks: Remarks) -> Document:
+    stripped = strip_boilerplate(document, rules.boilerplate_set)
+    remarks.add(_DROPPED_BOILERPLATE, document.id, stripped.dropped)
+    remarks.add(_SPARED_BOILERPLATE, document.id, int(stripped.spared))
+    return document._replace(text=stripped.text)
+
+
+def _finished(tokenized: Tokenized, rules: TermRules) -> Tokenized:
+    """With compounds joined and synonyms merged."""
+    stream, words = tokenized
+    if passes := [compounds for compounds in rules.compounds if len(compounds.strengths)]:
+        table = WordTable(words)
+        for compounds in passes:
+            stream = compounds.join(stream, table)
+        words = table.words
+    return Tokenized(stream, with_synonyms(words, rules.options))
+
+
 @lru_cache(maxsize=1)
-def _analyser(options: TermOptions) -> Analyser:
-    synonyms = (entry for group in options.synonyms for entry in group if len(words_of(entry)) != 1)
-    return Analyser(options.pos, options.default_stopwords, [*options.keep, *synonyms], options.stopwords.phrases)
+def _choices(options: TermOptions) -> Choices:
+    if not options.is_prose:
+        return Choices(separator=options.separator)
+    synonyms = (entry for group in options.synonyms for entry in group if len(options.language.words_of(entry)) != 1)
+    return Choices(options.pos, options.default_stopwords, (*options.keep, *synonyms), options.stopwords.phrases)
 
 
 @lru_cache(maxsize=1)
 def _synonyms(options: TermOptions) -> tuple[Entries, dict[str, str]]:
     names = {entry: group[0] for group in options.synonyms for entry in group}
-    return Entries(names, options.is_prose), names
+    return Entries(names, options.language), names

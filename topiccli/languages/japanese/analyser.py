@@ -1,86 +1,91 @@
-"""Japanese text to a stream of words."""
+"""Japanese text to a stream of words.
+
+Each distinct morpheme gets a code (see grammar.py), the grammar finds candidates in a text's codes, and each distinct
+candidate is read once. So nearly every morpheme costs only look-ups in dictionaries, and no Python statement.
+"""
 
 import re
 import threading
 from array import array
-from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
-from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
-from topiccli.languages.hashed import HashedForms
-from topiccli.languages.japanese.grammar import CANDIDATES, CLAUSE_END, read_word
-from topiccli.languages.japanese.morphemes import Morpheme, output_lines, read_morpheme
-from topiccli.languages.japanese.phrases import Phrases, StopPhrases, morphemes_of
-from topiccli.languages.parts_of_speech import PARTS_OF_SPEECH
-from topiccli.languages.stream import Stream, WordTable
-from topiccli.languages.word import NEGATED, Word
+from topiccli.languages.japanese.candidates import NO_WORD, TOO_LONG, Candidates
+from topiccli.languages.japanese.grammar import CANDIDATES, CLAUSE_END, CODE, read_word, spelling_morphemes
+from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, morphemes_of, output_lines, read_morpheme
+from topiccli.languages.japanese.phrases import Phrases, StopPhrases
+from topiccli.languages.language import Choices, Found
+from topiccli.languages.normalize import normalize
+from topiccli.languages.stream import Spans, Stream, WordTable, by_first_use
+from topiccli.languages.word import NEGATED, Span, Word
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.runtime.memo import Memo
 
-_NOTHING = -4  # a word's code is 4 × its number + 2 if it is a noun + 1 if that noun ends the candidate
-_TOO_LONG = -8
-_NO_FORMS = HashedForms()
 _ACRONYMS = ("IT", "US", "WHO")  # spelled like English function words
-_CODE = re.compile(r"\D\d+")
-_STRETCH = re.compile(r".{1,20000}\Z|.{1,20000}[\n。]|.{1,20000}", re.DOTALL)  # bounds MeCab's output
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
-
-
-class Analysed(NamedTuple):
-    stream: Stream
-    too_long: list[int]  # for each word that was dropped for its length, the number of its text
+_LONGEST_STRETCH = 20_000  # characters; it bounds MeCab's output
+_STRETCH = re.compile(
+    rf".{{1,{_LONGEST_STRETCH}}}\Z|.{{1,{_LONGEST_STRETCH}}}[\n。]|.{{1,{_LONGEST_STRETCH}}}", re.DOTALL
+)
 
 
 class Analyser:
     """Threads may share one. They take turns, which costs nothing, since MeCab and `re` hold the GIL."""
 
-    def __init__(
-        self,
-        pos: Iterable[str] = PARTS_OF_SPEECH,
-        default_stopwords: bool = False,
-        phrases: Iterable[str] = (),
-        stop_phrases: HashedForms = _NO_FORMS,
-    ) -> None:
-        self.table = WordTable()  # only ever grows, so a number that `analyse` gave is safe to look up
+    def __init__(self, choices: Choices, stopwords: frozenset[str]) -> None:
         self._turn = threading.Lock()
-        self._pos = frozenset(pos)
-        self._stopwords = _default_stopwords() if default_stopwords else frozenset()
-        self._finders: list[Phrases | StopPhrases] = [StopPhrases(stop_phrases), Phrases(phrases)]
+        self._pos = frozenset(choices.pos)
+        self._stopwords = stopwords
+        self._finders: list[Phrases | StopPhrases] = [StopPhrases(choices.stop_phrases), Phrases(choices.phrases)]
         self._phrase_starts: dict[str, list[Phrases | StopPhrases]] = {}  # the finders to ask at a code
         self._phrase_codes: dict[Morpheme, str] = {}
         self._morphemes: dict[str, Morpheme] = {}  # by code
         self._line_codes = Memo(lambda line: self._code(read_morpheme(line)))
         self._verb_codes = Memo(self._verb_code)
-        self._word_codes = Memo(self._word_code)
+        self._table = WordTable()
+        self._candidates = Candidates()
+        self._candidate_numbers = Memo(self._read_candidate)
 
-    def analyse(self, texts: Iterable[str]) -> Analysed:
+    def analyse(self, texts: Sequence[str], with_spans: bool) -> Found:
         with self._turn:
-            return self._analyse(texts)
+            return self._analyse(texts, with_spans)
 
-    def words(self, text: str) -> list[Word]:
-        return [self.table.words[number] for number in self.analyse([text]).stream.tokens]
-
-    def _analyse(self, texts: Iterable[str]) -> Analysed:
-        found, offsets = array("i"), [0]
-        stretched = [_STRETCH.findall(text) if len(text) > 20000 else [text] for text in texts]
+    def _analyse(self, texts: Sequence[str], with_spans: bool) -> Found:
+        stretched = [list(map(normalize, _stretches(text))) for text in texts]
+        shown = [" ".join("".join(stretches).split()) for stretches in stretched] if with_spans else []
         outputs = output_lines(chain.from_iterable(stretched))
-        for stretches in stretched:
+        numbers = array("i")
+        offsets = [0]
+        spans: list[Span] = []
+        for document, stretches in enumerate(stretched):
+            done = 0  # characters of the document's shown text
             for lines in islice(outputs, len(stretches)):
                 codes = list(map(self._line_codes.__getitem__, lines))
-                if self._phrase_starts:
-                    self._join_phrases(codes)
-                coded = CLAUSE_END.sub(lambda match: match[1] + self._verb_codes[match[2]], "".join(codes))
-                found.extend(map(self._word_codes.__getitem__, CANDIDATES.findall(coded)))
-            offsets.append(len(found))
-        words = np.array(found, np.int32)
-        touches_next = (words & 1) & np.roll(words >> 1, -1) == 1
-        stream = Stream(words >> 2, np.array(offsets), np.ones(len(words), np.float32), touches_next)
-        return Analysed(stream.where(words >= 0), stream.documents()[words == _TOO_LONG].tolist())
+                joined = self._with_phrases(codes) if self._phrase_starts else codes
+                coded = CLAUSE_END.sub(self._with_verb, "".join(joined))
+                numbers.extend(map(self._candidate_numbers.__getitem__, CANDIDATES.findall(coded)))
+                if with_spans:
+                    places = morpheme_spans(map(self._morphemes.__getitem__, codes), shown[document], done)
+                    spans += self._candidate_spans(coded, _code_spans(joined, places))
+                    done = places[-1].end
+            offsets.append(len(numbers))
+
+        candidates = np.array(numbers, np.int32)
+        stream = Stream(
+            tokens=self._candidates.words(candidates),
+            offsets=np.array(offsets),
+            weights=np.ones(len(candidates), np.float32),
+            touches_next=self._candidates.touches_next(candidates),
+            spans=Spans.of(spans) if with_spans else None,
+        )
+        too_long = stream.documents()[stream.tokens == TOO_LONG].tolist()
+        stream = stream.where(stream.tokens >= 0)
+        tokens, distinct = by_first_use(stream.tokens)  # the same whatever this analyser saw before
+        words = list(map(self._table.words.__getitem__, distinct.tolist()))
+        return Found(replace(stream, tokens=tokens), words, too_long, shown)
 
     def _code(self, morpheme: Morpheme) -> str:
         code = f"{morpheme.kind}{len(self._morphemes)}"
@@ -89,16 +94,22 @@ class Analyser:
             self._phrase_starts[code] = finders
         return code
 
-    def _join_phrases(self, codes: list[str]) -> None:
+    def _with_phrases(self, codes: list[str]) -> list[str]:
+        """A phrase's code takes the place of its first morpheme's, and the codes of the others become empty."""
         text = list(map(self._morphemes.__getitem__, codes))
-        for start, code in enumerate(codes):
+        joined = codes.copy()
+        for start, code in enumerate(joined):
             if code not in self._phrase_starts:
                 continue
-            if found := [match for finder in self._phrase_starts[code] if (match := finder.longest(text, start))]:
-                phrase, end = max(found, key=itemgetter(1))
+            if matches := [match for finder in self._phrase_starts[code] if (match := finder.longest(text, start))]:
+                phrase, end = max(matches, key=lambda match: match.end)
                 if phrase not in self._phrase_codes:
                     self._phrase_codes[phrase] = self._code(phrase)
-                codes[start:end] = [self._phrase_codes[phrase], *[""] * (end - start - 1)]
+                joined[start:end] = [self._phrase_codes[phrase], *[""] * (end - start - 1)]
+        return joined
+
+    def _with_verb(self, clause_end: re.Match[str]) -> str:
+        return clause_end["particle"] + self._verb_codes[clause_end["noun"]]
 
     def _verb_code(self, noun_code: str) -> str:
         """The verb whose stem this noun is, or else the noun."""
@@ -107,17 +118,22 @@ class Analyser:
         is_stem = verb.kind in "Vv" and verb.surface == surface and "ぁ" <= surface[-1] <= "ん"
         return self._code(verb) if is_stem else noun_code
 
-    def _word_code(self, candidate: str) -> int:
-        run = list(map(self._morphemes.__getitem__, _CODE.findall(candidate)))
-        word, plain = read_word(run)
-        if word and word.pos not in self._pos and plain:
-            word = plain
+    def _read_candidate(self, codes: str) -> int:
+        run = list(map(self._morphemes.__getitem__, CODE.findall(codes)))
+        word, affirmative = read_word(run)
+        if word and word.pos not in self._pos and affirmative:
+            word = affirmative
         if not word or not self._is_wanted(word):
-            return _NOTHING
+            return self._candidates.add(NO_WORD)
         if len(word.spelling) > TERM_CHARACTERS and word.pos != "phrase":
-            return _TOO_LONG
+            return self._candidates.add(TOO_LONG)
         is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
-        return 4 * self.table.number(word) + 2 * is_noun + (is_noun and run[-1].kind.isupper())
+        return self._candidates.add(
+            self._table.number(word),
+            spelling_morphemes(run, word),
+            starts_as_noun=is_noun,
+            ends_as_noun=is_noun and run[-1].kind.isupper(),
+        )
 
     def _is_wanted(self, word: Word) -> bool:
         return word.pos == "phrase" or (
@@ -127,8 +143,26 @@ class Analyser:
             and not _FRAGMENT.fullmatch(word.spelling)
         )
 
+    def _candidate_spans(self, coded: str, code_spans: list[Span]) -> Iterator[Span]:
+        """One for each match of CANDIDATES, which together cover every code."""
+        first = 0
+        for match in CANDIDATES.finditer(coded):
+            morphemes = self._candidates.morphemes[self._candidate_numbers[match[1] or ""]]
+            last = first + max(morphemes, 1) - 1
+            yield Span(code_spans[first].start, code_spans[last].end)
+            first += len(CODE.findall(match[0]))
 
-@cache
-def _default_stopwords() -> frozenset[str]:
-    lines = files("topiccli.languages.japanese").joinpath("stopwords.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+def _stretches(text: str) -> list[str]:
+    return _STRETCH.findall(text) if len(text) > _LONGEST_STRETCH else [text]
+
+
+def _code_spans(joined: list[str], morpheme_places: list[Span]) -> list[Span]:
+    """One for each code that is not empty. A phrase's covers all of its morphemes."""
+    spans: list[Span] = []
+    for code, span in zip(joined, morpheme_places, strict=True):
+        if code:
+            spans.append(span)
+        else:
+            spans[-1] = Span(spans[-1].start, span.end)
+    return spans

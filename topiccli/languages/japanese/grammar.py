@@ -14,6 +14,7 @@ A text is coded as each morpheme's kind followed by its number, so the matching 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
@@ -38,9 +39,10 @@ def _compile(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?:[\1]\\d++)", pattern))
 
 
+CODE = re.compile(r"\D\d+")
 # Finds each candidate word, and "" for each stretch between two.
 CANDIDATES = _compile(rf"[xnmewodqhpclazSTY\d]++|({'|'.join(_SHAPES.values())})|\D\d+")
-CLAUSE_END = _compile("(<a>)(<N>)(?=<z>)")  # MeCab takes the verb of 子どもが笑い、 for a noun
+CLAUSE_END = _compile("(?P<particle><a>)(?P<noun><N>)(?=<z>)")  # MeCab takes the verb of 子どもが笑い、 for a noun
 _SHAPE = _compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
 
 _NAME_WITH_DIGIT = re.compile(r"\d(?![KMGT]B$|[WVALF]$)[A-Z]{1,3}")  # 3D and 5G, but not 8GB
@@ -49,19 +51,30 @@ _FUNCTION_KINDS = "ubgnmewod"
 _POS_OF_KIND = {"R": "proper", "A": "adjective", "T": "adjective"}
 
 
-def read_word(run: Sequence[Morpheme]) -> tuple[Word | None, Word | None]:
-    """The word that a candidate spells, and for 回復しない or 静かではない the word without its negation."""
-    shape, size, negative_ending = _parse("".join([morpheme.kind for morpheme in run]))
+class Reading(NamedTuple):
+    word: Word | None = None
+    affirmative: Word | None = None  # of 回復しない or 静かではない, the word without its negation
+
+
+class _Parse(NamedTuple):
+    shape: str | None
+    stem_size: int  # in morphemes
+    negative_ending: str  # the kinds that follow the stem, if they negate it
+
+
+def read_word(run: Sequence[Morpheme]) -> Reading:
+    """The word that a candidate spells."""
+    shape, stem_size, negative_ending = _parse(_kinds(run))
     if shape == "phrase":
-        return _joined(run, "phrase"), None
+        return Reading(_joined(run, "phrase"))
     if shape == "number":
         is_name = _NAME_WITH_DIGIT.fullmatch("".join(morpheme.surface for morpheme in run))
-        return _joined(run, "noun") if is_name else None, None
+        return Reading(_joined(run, "noun") if is_name else None)
     if shape == "derived":
-        return _joined(run, "noun"), None
+        return Reading(_joined(run, "noun"))
     if shape is None:
-        return None, None
-    stem = run[:size]
+        return Reading()
+    stem = run[:stem_size]
     if shape == "noun":
         return _noun(stem, negative_ending)
     if run[0].kind == "k":
@@ -69,26 +82,39 @@ def read_word(run: Sequence[Morpheme]) -> tuple[Word | None, Word | None]:
     word = _joined(stem, "phrase" if run[0].is_phrase else shape)
     if negative_ending:
         word = Word(word.key + NEGATED, _negative(word.spelling, stem[-1].conjugation), word.pos)
-    return word, None
+    return Reading(word)
+
+
+def spelling_morphemes(run: Sequence[Morpheme], word: Word) -> int:
+    """How many of a candidate's morphemes spell its word: the stem, and all up to a negation that the word keeps."""
+    parse = _parse(_kinds(run))
+    if word.key.endswith(NEGATED):
+        return parse.stem_size + parse.negative_ending.rfind("n") + 1
+    return parse.stem_size
+
+
+def _kinds(run: Sequence[Morpheme]) -> str:
+    return "".join([morpheme.kind for morpheme in run])
 
 
 @lru_cache(maxsize=2**14)
-def _parse(kinds: str) -> tuple[str | None, int, str]:
-    """A candidate's shape, the length of its stem, and the kinds that follow the stem if they negate it."""
+def _parse(kinds: str) -> _Parse:
     match = _SHAPE.fullmatch("0".join(kinds) + "0")
     shape = match.lastgroup if match else None
-    size = 1 if shape == "verb" else next((i for i, kind in enumerate(kinds) if kind in _FUNCTION_KINDS), len(kinds))
-    return shape, size, kinds[size:] if kinds[size:].count("n") % 2 else ""
+    function_places = (place for place, kind in enumerate(kinds) if kind in _FUNCTION_KINDS)
+    stem_size = 1 if shape == "verb" else next(function_places, len(kinds))
+    ending = kinds[stem_size:]
+    return _Parse(shape, stem_size, ending if ending.count("n") % 2 else "")
 
 
-def _noun(stem: Sequence[Morpheme], negative_ending: str) -> tuple[Word | None, Word | None]:
+def _noun(stem: Sequence[Morpheme], negative_ending: str) -> Reading:
     last = stem[-1].kind
     word = _joined(stem, _POS_OF_KIND.get(last, "noun"))
     if negative_ending.startswith("u"):
-        return Word(word.key + NEGATED, word.spelling + "しない", "verb"), word
+        return Reading(Word(word.key + NEGATED, word.spelling + "しない", "verb"), affirmative=word)
     if negative_ending and last in "AQT":
-        return Word(word.key + NEGATED, word.spelling + "ではない", "adjective"), word
-    return word, None
+        return Reading(Word(word.key + NEGATED, word.spelling + "ではない", "adjective"), affirmative=word)
+    return Reading(word)
 
 
 def _joined(stem: Sequence[Morpheme], pos: str) -> Word:

@@ -9,11 +9,18 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from topiccli.languages.normalize import fold, pieces
+from topiccli.languages.normalize import fold, normalize
+from topiccli.languages.word import Span
 
+PIECE = 2000  # characters; MeCab is quadratic on long runs and crashes on very long input
 END_OF_PIECE = "EOS"
 BURST = 32  # texts in a row, so that MeCab's tables stay in the processor's cache
 
+# The best place to cut: a sentence's end, a clause's end, after a particle, anywhere.
+_CUT = re.compile(
+    rf".{{1,{PIECE}}}\Z|.{{1,{PIECE - 1}}}[。!?]|.{{1,{PIECE - 1}}}[、,.」)]"
+    rf"|.{{1,{PIECE - 1}}}[のはがをにと](?![ぁ-ゖ])|.{{1,{PIECE}}}"
+)
 _TAGGER_TURN = threading.Lock()  # a tagger has one lattice and one buffer for its output
 
 
@@ -25,6 +32,27 @@ class Morpheme(NamedTuple):
     conjugation: str = ""
     is_phrase: bool = False  # stands for a user's phrase
     is_name: bool = False  # may name a person or an organisation
+
+    @property
+    def is_gap(self) -> bool:
+        """It stands for white space, or for the end of a piece."""
+        return self.surface == " "
+
+
+class _Features(NamedTuple):
+    """The first of UniDic's fields. A word that is not in the dictionary has only the first six."""
+
+    pos1: str
+    pos2: str
+    pos3: str
+    pos4: str
+    conjugation: str
+    inflected_form: str
+    lemma_reading: str = ""
+    lemma: str = ""
+    spelling: str = ""
+    pronunciation: str = ""
+    base: str | None = None
 
 
 # By lemma, within a part of speech.
@@ -60,39 +88,70 @@ _KANJI = re.compile("[㐀-鿿]")
 _KIND_OF_SIGN = {"、": "z", "-": "h", "&": "h", "‐": "h", ".": "p", ",": "c", "+": "l", "++": "l", "#": "l"}
 
 
-def output_lines(texts: Iterable[str]) -> Iterator[list[str]]:
-    """For each text, one line a morpheme and END_OF_PIECE at each white space. Equal morphemes have equal lines."""
-    outputs = map(_output, texts)
+def morphemes_of(entry: str) -> list[Morpheme]:
+    return list(map(read_morpheme, lines_of(normalize(entry))[:-1]))
+
+
+def output_lines(normalized_texts: Iterable[str]) -> Iterator[list[str]]:
+    """`lines_of` each."""
+    outputs = map(_output, normalized_texts)
     while burst := list(islice(outputs, BURST)):
         yield from (output.split("\n") for output in burst)
 
 
-def _output(text: str) -> str:
+def lines_of(normalized: str) -> list[str]:
+    """One line a morpheme, and END_OF_PIECE at each white space and at the end. Equal morphemes have equal lines."""
+    return _output(normalized).split("\n")
+
+
+def _output(normalized: str) -> str:
     with _TAGGER_TURN:
-        return "\n".join(map(_tagger(), pieces(text)))
+        return "\n".join(map(_tagger(), _pieces(normalized)))
+
+
+def morpheme_spans(morphemes: Iterable[Morpheme], normalized: str, start: int = 0) -> list[Span]:
+    """For all the morphemes of the text from `start` on, between which lies only what MeCab takes for white space."""
+    spans = []
+    for morpheme in morphemes:
+        surface = "" if morpheme.is_gap else morpheme.surface
+        start = normalized.index(surface, start)
+        spans.append(Span(start, start + len(surface)))
+        start += len(surface)
+    return spans
+
+
+def _pieces(normalized: str) -> Iterator[str]:
+    """Cut at all white space too, or MeCab takes the word after it for a suffix."""
+    for run in normalized.split():
+        if len(run) <= PIECE:
+            yield run
+        else:
+            yield from _CUT.findall(run)
 
 
 def read_morpheme(line: str) -> Morpheme:
-    surface, _, features = line.partition("\t")
-    if not features:
+    surface, _, listed = line.partition("\t")
+    if not listed:
         return Morpheme("x", " ", " ", " ")
-    fields = features.split(",", 11)  # only signs have a quoted comma among these, and signs go by their surface
-    if len(fields) < 11:  # not in the dictionary
-        kind = _kind(surface, fields, "")
+    # Only signs have a quoted comma among these fields, and signs go by their surface.
+    features = _Features(*listed.split(",")[: len(_Features._fields)])
+    if features.base is None:
+        kind = _kind(surface, features, "")
         is_name = surface.istitle() if kind == "L" else surface.isalpha()
         return Morpheme(kind, surface, surface, surface.casefold(), is_name=is_name)
-    lemma, base = fields[7] or surface, fields[10] or surface
-    kind = _kind(surface, fields, lemma)
+    lemma = features.lemma or surface
+    base = features.base or surface
+    kind = _kind(surface, features, lemma)
     if kind in "RL":  # UniDic's lemma respells and merges names
         key = fold(base)
-    elif fields[0] in ("動詞", "形容詞"):  # its lemma merges 撮る with 取る
+    elif features.pos1 in ("動詞", "形容詞"):  # its lemma merges 撮る with 取る
         key = lemma + "".join(kanji for kanji in _KANJI.findall(base) if kanji not in lemma)
     else:
         key = lemma
-    return Morpheme(kind, surface, base, key, fields[4], is_name=kind == "R" and fields[2] != "地名")
+    return Morpheme(kind, surface, base, key, features.conjugation, is_name=kind == "R" and features.pos3 != "地名")
 
 
-def _kind(surface: str, fields: list[str], lemma: str) -> str:
+def _kind(surface: str, features: _Features, lemma: str) -> str:
     if _LATIN.fullmatch(surface):
         return "L"
     if surface.isdecimal():
@@ -105,7 +164,7 @@ def _kind(surface: str, fields: list[str], lemma: str) -> str:
         return "k"
     if surface == "だろう":
         return "q"
-    return _KIND_OF_LEMMA.get(fields[0], {}).get(lemma) or _kind_of_tag(*fields[:3])
+    return _KIND_OF_LEMMA.get(features.pos1, {}).get(lemma) or _kind_of_tag(features.pos1, features.pos2, features.pos3)
 
 
 @cache

@@ -1,17 +1,19 @@
 """A user's phrases, matched on runs of whole morphemes."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from topiccli.languages.hashed import HashedForms
-from topiccli.languages.japanese.morphemes import Morpheme, output_lines, read_morpheme
+from topiccli.languages.japanese.morphemes import Morpheme, morphemes_of
 from topiccli.languages.normalize import fold
 
 _REVERSING_PREFIXES = frozenset("非不未無反脱")
 _GAPS = (" ", "・")  # a name is written with or without them
 
 
-def morphemes_of(entry: str) -> list[Morpheme]:
-    return [read_morpheme(line) for line in next(output_lines([entry]))[:-1]]
+class Match(NamedTuple):
+    phrase: Morpheme  # which stands for all of it
+    end: int  # the place after its last morpheme
 
 
 def without_gaps(text: str) -> str:
@@ -25,7 +27,8 @@ class Phrases:
         self._by_form: dict[str, Morpheme] = {}
         for entry in entries:
             if run := morphemes_of(entry):
-                key, last = "".join(morpheme.key for morpheme in run), run[-1]
+                key = "".join(morpheme.key for morpheme in run)
+                last = run[-1]
                 kind = _phrase_kind(last) if last.surface == last.base else "W"
                 phrase = Morpheme(kind, entry, entry, key, last.conjugation, is_phrase=True)
                 self._by_form.setdefault(fold(entry), phrase)
@@ -35,18 +38,20 @@ class Phrases:
     def may_start(self, morpheme: Morpheme) -> bool:
         return morpheme.surface.casefold() in self._prefixes or morpheme.key in self._prefixes
 
-    def longest(self, text: Sequence[Morpheme], start: int) -> tuple[Morpheme, int] | None:
-        """The longest phrase that starts here, and where it ends."""
+    def longest(self, text: Sequence[Morpheme], start: int) -> Match | None:
+        """The longest phrase that starts here."""
         if start and (text[start - 1].surface in _REVERSING_PREFIXES or _inside_latin(text, start)):
             return None
-        found, surface, key = None, "", ""
+        found = None
+        surface = ""
+        key = ""
         for end in range(start + 1, len(text) + 1):
             surface += text[end - 1].surface.casefold()
             key += text[end - 1].key
             if surface not in self._prefixes and key not in self._prefixes:
                 break
             if (phrase := self._by_form.get(surface) or self._by_form.get(key)) and not _inside_latin(text, end):
-                found = phrase, end
+                found = Match(phrase, end)
         return found
 
 
@@ -60,11 +65,13 @@ class StopPhrases:
         forms = (without_gaps(morpheme.surface.casefold()), without_gaps(morpheme.key))
         return all(forms) and any(map(self._forms.reach, forms))
 
-    def longest(self, text: Sequence[Morpheme], start: int) -> tuple[Morpheme, int] | None:
-        """The longest phrase that starts here, where one may start, and where it ends."""
+    def longest(self, text: Sequence[Morpheme], start: int) -> Match | None:
+        """The longest phrase that starts here, where one may start."""
         forms = self._forms
-        found = None
-        surface = key = ""
+        form = ""
+        end = start
+        surface = ""
+        key = ""
         for last in range(start, len(text)):
             morpheme = text[last]
             if morpheme.surface in _GAPS:
@@ -74,17 +81,18 @@ class StopPhrases:
             if len(surface) > forms.reach(surface) and len(key) > forms.reach(key):
                 break
             if (key in forms or surface in forms) and not _inside_latin(text, last + 1):
-                found = key if key in forms else surface, last + 1
-        if not found or (start and _inside_latin(text, start)):
+                form = key if key in forms else surface
+                end = last + 1
+        if not form or (start and _inside_latin(text, start)):
             return None
-        form, end = found
         run = text[start:end]
         spelling = without_gaps("".join(morpheme.surface for morpheme in run))
         if any(morpheme.is_name for morpheme in run):
-            return Morpheme("W", spelling, spelling, form, is_phrase=True), end
+            return Match(Morpheme("W", spelling, spelling, form, is_phrase=True), end)
         if start and text[start - 1].surface in _REVERSING_PREFIXES:
             return None
-        return Morpheme(_phrase_kind(run[-1]), spelling, spelling, form, run[-1].conjugation, is_phrase=True), end
+        phrase = Morpheme(_phrase_kind(run[-1]), spelling, spelling, form, run[-1].conjugation, is_phrase=True)
+        return Match(phrase, end)
 
 
 def _phrase_kind(last: Morpheme) -> str:

@@ -1,0 +1,62 @@
+"""Japanese as the rest of the program sees it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from topiccli.languages.hashed import HashedForms
+from topiccli.languages.japanese import names
+from topiccli.languages.japanese.analyser import Analyser
+from topiccli.languages.japanese.morphemes import morphemes_of
+from topiccli.languages.japanese.phrases import without_gaps
+from topiccli.languages.language import Choices, Found, Language, StopForms
+from topiccli.languages.word import Span, Word
+from topiccli.sources.document import Document
+
+
+class Japanese(Language):
+    name = "ja"
+    version = "unidic-lite 1.0.8"  # pinned in pyproject.toml
+
+    def words(self, documents: Sequence[Document], choices: Choices, with_spans: bool = False) -> Found:
+        analyser = _analyser(choices, self.stopwords() if choices.default_stopwords else frozenset())
+        return analyser.analyse([document.text for document in documents], with_spans)
+
+    def stopwords(self) -> frozenset[str]:
+        return _stopwords()
+
+    def keys_of(self, entry: str) -> set[str]:
+        """As a word or a compound, and as a phrase."""
+        as_phrase = "".join(morpheme.key for morpheme in morphemes_of(entry))
+        return (super().keys_of(entry) | {as_phrase}) - {""}
+
+    def stop_forms(self, entry: str) -> StopForms:
+        run = morphemes_of(entry)
+        is_name = names.is_name(entry, run)
+        if is_name:
+            run = names.without_titles(run)
+        surface = without_gaps("".join(morpheme.surface.casefold() for morpheme in run))
+        key = without_gaps("".join(morpheme.key for morpheme in run))
+        is_phrase = len(run) > 1 if is_name else len(self.words_of(entry)) > 1
+        phrases = {surface, key} if is_phrase else set()
+        return StopForms(keys=self.keys_of(entry) | phrases, names={surface} if is_name else set(), phrases=phrases)
+
+    def names_in(self, word: Word, forms: HashedForms) -> set[str]:
+        return names.names_in(word, forms)
+
+    def person_names(self, text: str) -> list[str]:
+        return names.person_names(text)
+
+    def possible_names(self, normalized: str) -> Iterator[tuple[Span, Word]]:
+        return names.possible_names(normalized)
+
+
+@lru_cache(maxsize=3)  # one for documents, and two for `words_of`
+def _analyser(choices: Choices, stopwords: frozenset[str]) -> Analyser:
+    return Analyser(choices, stopwords)
+
+
+@cache
+def _stopwords() -> frozenset[str]:
+    lines = files("topiccli.languages.japanese").joinpath("stopwords.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
