@@ -7,9 +7,10 @@ from browser import open_page
 from running import ARTICLES, LINES, NEW, PURCHASES, SURVEY, plant, planted_order, refusal, run, worst_distance, write
 from scipy import stats
 
-from topiccli.analysis.choosing import Trial, recommend
+from topiccli.analysis.choosing import Trial, choice_among
 from topiccli.analysis.perplexity import STEPS, STRENGTHS, scored_half
 from topiccli.languages.stream import Stream
+from topiccli.output.presenters.choosing import advice
 from topiccli.sources.dates import period_of, read_date
 
 
@@ -92,8 +93,8 @@ def test_weak_topics_get_a_plain_word(made):
     ],
 )
 def test_the_rule_for_choosing_k(perplexities, npmis, pick, is_edge):
-    topics, reason = recommend([Trial(*row, None) for row in zip([5, 10, 20, 40], perplexities, npmis, strict=True)])
-    assert (topics, "edge" in reason) == (pick, is_edge)
+    choice = choice_among([Trial(*row, None) for row in zip([5, 10, 20, 40], perplexities, npmis, strict=True)])
+    assert (choice.recommended.topics, "edge" in str(advice(choice))) == (pick, is_edge)
 
 
 def test_choose_k_reports_stability_and_draws(made):

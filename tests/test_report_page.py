@@ -235,7 +235,8 @@ def test_map_labels_keep_apart_when_topics_coincide(show):
 
 @pytest.mark.parametrize("one_seed", [False, True])
 def test_choose_k(show, one_seed):
-    page = show(choose_k_page([row | {"stability": None} if one_seed else row for row in ROWS], MARKUP))
+    rows = [row | {"stability": None} if one_seed else row for row in ROWS]
+    page = show(choose_k_page({"title": "Recommended: 10 topics", "reason": MARKUP, "rows": rows}))
     assert page.inner_text("h1") == "Recommended: 10 topics"
     assert page.inner_text("#reason") == MARKUP
     assert page.locator("figure .annotation").all_text_contents() == ["K = 10"] * (2 if one_seed else 3)

@@ -2,26 +2,29 @@
 
 import math
 from dataclasses import replace
+from enum import Enum, auto
 from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.analysis.comparison import best_matches
 from topiccli.analysis.perplexity import Completion
-from topiccli.analysis.quality import Coherence, likeness
-from topiccli.analysis.table import Bar, Table, View
+from topiccli.analysis.quality import Coherence, similarities
 from topiccli.corpus.analysed import analysed_chunks
+from topiccli.corpus.identity import text_hashes
 from topiccli.corpus.store import Corpus
 from topiccli.engine.training import Run
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.models.fitting import fit_trial
 from topiccli.models.inference import read_known
 from topiccli.models.model import Model
 from topiccli.models.options import FitOptions
-from topiccli.runtime.progress import counted, hushed, note, task
+from topiccli.runtime.progress import hushed, note, task
 
+FEWEST_TEXTS = 10
 TEST_SHARE = 0.15
 LEVEL = 0.01  # perplexities this close count as equal
 ELBOW = 0.3  # of the slope before it, with both axes in logs
@@ -35,87 +38,91 @@ class Trial(NamedTuple):
     stability: float | None  # the mean cosine of matched topics from two seeds
 
 
+class Reason(Enum):
+    LEVELS_OFF = auto()
+    HAS_ELBOW = auto()
+    IS_COHERENT = auto()
+
+
 class Choice(NamedTuple):
-    trials: list[Trial]
-    topics: int
-    reason: str
+    trials: list[Trial]  # in order of K
+    recommended: Trial
+    reason: Reason
+
+    @property
+    def may_be_larger(self) -> bool:
+        return self.recommended is self.trials[-1]
+
+    @property
+    def may_be_smaller(self) -> bool:
+        return self.recommended is self.trials[0] and self.recommended.topics > 1
 
 
 def choose(corpus: Corpus, options: FitOptions, grid: list[int], seeds: int, jobs: int) -> Choice:
-    # Copies of a document stay on one side.
-    texts, text_of = np.unique(corpus.hashes[:, 0], return_inverse=True)
-    if len(texts) < 10:
-        raise InputError(f"choose-k needs at least 10 different documents, to hold some out; there are {len(texts)}.")
-    is_test = np.random.default_rng(options.seed).permutation(len(texts))[text_of] < TEST_SHARE * len(texts)
-    note(f"Holding out {counted(is_test.sum(), 'document')} of {len(is_test):,}.")
-    trials, done = [], 0
-    with task("Trying each K") as advance, hushed():
+    is_test = _held_out(corpus, options.seed)
+    note(msg("Holding out {count:,} of {total:,} documents.", count=int(is_test.sum()), total=len(is_test)))
+    trials: list[Trial] = []
+    with task(msg("Trying each K")) as advance, hushed():
         for topics in sorted(grid, reverse=True):  # if one is too many, say so at once
             models = []
             for seed in range(options.seed, options.seed + seeds):
                 models.append(fit_trial(corpus, replace(options, topics=topics, seed=seed), Run(jobs), ~is_test))
-                advance(done := done + 1, seeds * len(grid))
+                advance(seeds * len(trials) + len(models), seeds * len(grid))
             trials.append(_trial(models, corpus, is_test, jobs))
-    return Choice(trials[::-1], *recommend(trials[::-1]))
+    return choice_among(trials[::-1])
 
 
-def recommend(trials: list[Trial]) -> tuple[int, str]:
+def choice_among(trials: list[Trial]) -> Choice:
     """Trials are in order of K."""
     lowest = min(trial.perplexity for trial in trials)
-    pick = next(trial for trial in trials if trial.perplexity <= (1 + LEVEL) * lowest)
-    reason = f"more topics lower the held-out perplexity by less than {LEVEL:.0%}"
-    slopes = [math.log(a.perplexity / b.perplexity) / math.log(b.topics / a.topics) for a, b in pairwise(trials)]
+    level = next(trial for trial in trials if trial.perplexity <= (1 + LEVEL) * lowest)
+    slopes = [_slope(fewer, more) for fewer, more in pairwise(trials)]
     for trial, (before, after) in zip(trials[1:], pairwise(slopes), strict=False):
-        if trial.topics < pick.topics and after < ELBOW * before and before > LEVEL:
-            pick, reason = trial, "beyond it, the held-out perplexity falls far more slowly"
-    if pick is trials[-1]:
-        best = max(trial.npmi for trial in trials)
-        pick = next(trial for trial in reversed(trials) if trial.npmi >= best - NPMI_NOISE)
-        reason = (
-            "perplexity keeps falling, as is usual on real text, so coherence decides, and this is "
-            f"the most topics with an NPMI within {NPMI_NOISE} of the best"
+        if trial.topics < level.topics and after < ELBOW * before and before > LEVEL:
+            return Choice(trials, trial, Reason.HAS_ELBOW)
+    if level is not trials[-1]:
+        return Choice(trials, level, Reason.LEVELS_OFF)
+    best = max(trial.npmi for trial in trials)
+    coherent = next(trial for trial in reversed(trials) if trial.npmi >= best - NPMI_NOISE)
+    return Choice(trials, coherent, Reason.IS_COHERENT)
+
+
+def _slope(fewer: Trial, more: Trial) -> float:
+    return math.log(fewer.perplexity / more.perplexity) / math.log(more.topics / fewer.topics)
+
+
+def _held_out(corpus: Corpus, seed: int) -> NDArray[np.bool_]:
+    """For each document. Copies of a text stay on one side."""
+    texts, text_of = np.unique(text_hashes(corpus.hashes), return_inverse=True)
+    if len(texts) < FEWEST_TEXTS:
+        raise InputError(
+            msg(
+                "{command.choose_k} needs at least {fewest} different documents, to hold some out; there are {count}.",
+                fewest=FEWEST_TEXTS,
+                count=len(texts),
+            )
         )
-    reason = f"K = {pick.topics} is recommended: {reason}."
-    if pick.stability is not None:
-        reason += f" Its topics have a stability of {pick.stability:.2f} across seeds (1 is identical)."
-    if pick is trials[-1] or (pick is trials[0] and pick.topics > 1):
-        reason += f" It is at the edge of the grid, so try {'larger' if pick is trials[-1] else 'smaller'} values too."
-    return pick.topics, reason
-
-
-def choice_table(choice: Choice) -> Table:
-    rows = [[*trial[:3], "yes" if trial.topics == choice.topics else "no", trial.stability] for trial in choice.trials]
-
-    def views() -> list[View]:
-        perplexity, npmi = (_bars([trial[field] for trial in choice.trials]) for field in (1, 2))
-        chart = (
-            [t.topics, t.perplexity, left, t.npmi, right, t.stability, "◀" * (t.topics == choice.topics)]
-            for t, left, right in zip(choice.trials, perplexity, npmi, strict=True)
-        )
-        return [View(["topics", "perplexity ↓", "", "npmi ↑", "", "stability ↑", ""], chart)]
-
-    return Table(["topics", "perplexity", "npmi", "recommended", "stability"], rows, views)
+    return np.random.default_rng(seed).permutation(len(texts))[text_of] < TEST_SHARE * len(texts)
 
 
 def _trial(models: list[Model], corpus: Corpus, is_test: NDArray[np.bool_], jobs: int) -> Trial:
-    scorers = [(Completion(model, jobs), Coherence(model)) for model in models]
+    """The models differ only in their seeds, so they share a vocabulary."""
+    completions = [Completion(model, jobs) for model in models]
+    coherences = [Coherence(model) for model in models]
     start = 0
-    for documents, stream, counts in read_known(models[0], analysed_chunks(corpus)):
-        held = stream.where(is_test[start + stream.documents()])
-        start += len(documents)
-        for completion, coherence in scorers:
-            completion.add(held)
-            coherence.add(counts)
-    perplexities = [perplexity for completion, _ in scorers if (perplexity := completion.perplexity())]
+    for known in read_known(models[0], analysed_chunks(corpus)):
+        held_out = known.stream.where(is_test[start + known.stream.documents()])
+        start += len(known.documents)
+        for completion, coherence in zip(completions, coherences, strict=True):
+            completion.add(held_out)
+            coherence.add(known.counts)
+    perplexities = [perplexity for completion in completions if (perplexity := completion.perplexity())]
     if not perplexities:
-        raise InputError("No held-out document has two known tokens, so there is nothing to score. Add documents.")
-    npmi = np.mean([coherence.by_topic() for _, coherence in scorers])
-    alike = [likeness(*pair) for pair in combinations(models, 2)]
-    stability = float(np.mean([each[best_matches(each)] for each in alike])) if alike else None
-    return Trial(models[0].topics, float(np.mean(perplexities)), float(npmi), stability)
+        raise InputError(msg("No held-out document has two known tokens, so there is nothing to score. Add documents."))
+    npmi = float(np.mean([coherence.by_topic() for coherence in coherences]))
+    return Trial(models[0].topics, float(np.mean(perplexities)), npmi, _stability(models))
 
 
-def _bars(values: list[Any]) -> list[Bar]:
-    """From the lowest to the highest, since the differences are what matters."""
-    low, high = min(values), max(values)
-    return [Bar(0.1 + 0.9 * (value - low) / (high - low or 1)) for value in values]
+def _stability(models: list[Model]) -> float | None:
+    pairs = [similarities(first, second) for first, second in combinations(models, 2)]
+    return float(np.mean([similarity[best_matches(similarity)] for similarity in pairs])) if pairs else None

@@ -1,86 +1,109 @@
 """How topics relate, within a model or across two."""
 
-from typing import Any
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.analysis.quality import likeness
+from topiccli.analysis.quality import similarities
 from topiccli.analysis.ranking import leading_terms, top_of
-from topiccli.analysis.table import Table, View, topic_names
+from topiccli.messages import msg
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, correlations
-from topiccli.runtime.tsv import Cell
 
 SAME_TOPIC = 0.5  # the least cosine of a match
 _COMPARED_TERMS = 20
+_LISTED_TERMS = 8
 
 
-def closest_pairs(model: Model, moments: Moments, top: int | None) -> list[tuple[int, int, float, float]]:
-    """Each topic with its nearest by terms and its nearest in documents, and those two measures."""
-    measures = likeness(model, model), correlations(moments)
-    nearest = (top_of(each - 3 * np.eye(model.topics), top)[:, : model.topics - 1] for each in measures)
-    pairs = {(min(k, j), max(k, j)) for rows in nearest for k, row in enumerate(rows.tolist()) for j in row}
-    return [(k, j, float(measures[0][k, j]), float(measures[1][k, j])) for k, j in sorted(pairs)]
+class Pair(NamedTuple):
+    """Two topics of one model."""
+
+    topic: int
+    other: int
+    similarity: float  # the cosine of their terms
+    together: float  # the correlation of their shares
+    shared_terms: list[str]
 
 
-def best_matches(alike: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+class Fate(NamedTuple):
+    """A topic of the first model, of the second, or of both."""
+
+    topic: int | None
+    other: int | None
+    similarity: float  # to its match, or else to its nearest in the other model
+    status: Literal["matched", "gone", "new"]
+    terms: list[str]
+
+
+def closest_pairs(model: Model, moments: Moments, top: int | None) -> list[Pair]:
+    """Each topic with its nearest by terms and its nearest in documents, in order of their numbers."""
+    similarity = similarities(model, model)
+    together = correlations(moments)
+    terms = _compared_terms(model)
+    return [
+        Pair(
+            topic,
+            other,
+            float(similarity[topic, other]),
+            float(together[topic, other]),
+            _shared(terms[topic], terms[other]),
+        )
+        for topic, other in sorted(_nearest_pairs(similarity, top) | _nearest_pairs(together, top))
+    ]
+
+
+def best_matches(similarity: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows and columns of K × K′ that pair off with the largest sum (Kuhn 1955, The Hungarian method)."""
     from scipy.optimize import linear_sum_assignment
 
-    return linear_sum_assignment(alike, maximize=True)
+    return linear_sum_assignment(similarity, maximize=True)
 
 
-def within_table(model: Model, top: int | None) -> Table:
-    model.require_probabilities("compare")
-    pairs, terms = sorted(closest_pairs(model, model.share_moments, top), key=lambda pair: -pair[2]), _top_terms(model)
-    rows = [[k + 1, j + 1, *rest, _shared(terms[k], terms[j]), *_labels(model, k, model, j)] for k, j, *rest in pairs]
-
-    def views() -> list[View]:
-        names = topic_names(model)
-        by_terms = [[names[k], names[j], alike, _shared(terms[k], terms[j])] for k, j, alike, _ in pairs]
-        by_documents = [[names[k], names[j], r] for k, j, _, r in sorted(pairs, key=lambda pair: -pair[3])]
-        return [
-            View(["topic", "other", "cosine", "shared terms"], by_terms[: model.topics], "Topics that share terms"),
-            View(["topic", "other", "correlation"], by_documents[: model.topics], "Topics that occur together"),
-        ]
-
-    return Table(["topic", "other", "similarity", "together", "shared_terms", *_label_columns(model)], rows, views)
+def compare_within(model: Model, top: int | None) -> list[Pair]:
+    """The most similar first."""
+    model.require_probabilities(msg("{command.compare}"))
+    return sorted(closest_pairs(model, model.share_moments, top), key=lambda pair: -pair.similarity)
 
 
-def across_table(first: Model, second: Model) -> Table:
+def compare_across(first: Model, second: Model) -> list[Fate]:
     for model in (first, second):
-        model.require_probabilities("compare")
-    alike, here, there = likeness(first, second), _top_terms(first), _top_terms(second)
-    matches = zip(*(side.tolist() for side in best_matches(np.where(alike >= SAME_TOPIC, alike, 0))), strict=True)
-    partner = {k: j for k, j in matches if alike[k, j] >= SAME_TOPIC}
-    found: list[tuple[Any, Any, float, str, str]] = [
-        (k, partner[k], alike[k, partner[k]], "matched", _shared(here[k], there[partner[k]]))
-        if k in partner
-        else (k, None, alike[k].max(), "gone", " ".join(here[k][:8]))
-        for k in range(first.topics)
-    ]
-    new = sorted(set(range(second.topics)) - set(partner.values()))
-    found += [(None, j, alike[:, j].max(), "new", " ".join(there[j][:8])) for j in new]
-    rows = [[_number(k), _number(j), float(c), *rest, *_labels(first, k, second, j)] for k, j, c, *rest in found]
-    return Table(["topic", "other", "similarity", "status", "terms", *_label_columns(first, second)], rows)
+        model.require_probabilities(msg("{command.compare}"))
+    similarity = similarities(first, second)
+    first_terms = _compared_terms(first)
+    second_terms = _compared_terms(second)
+    partners = _partners(similarity)
+    fates = []
+    for topic, terms in enumerate(first_terms):
+        if topic in partners:
+            other = partners[topic]
+            shared = _shared(terms, second_terms[other])
+            fates.append(Fate(topic, other, float(similarity[topic, other]), "matched", shared))
+        else:
+            fates.append(Fate(topic, None, float(similarity[topic].max()), "gone", terms[:_LISTED_TERMS]))
+    for other in sorted(set(range(second.topics)) - set(partners.values())):
+        fates.append(Fate(None, other, float(similarity[:, other].max()), "new", second_terms[other][:_LISTED_TERMS]))
+    return fates
 
 
-def _top_terms(model: Model) -> list[list[str]]:
+def _nearest_pairs(measure: NDArray[np.float64], top: int | None) -> set[tuple[int, int]]:
+    """`measure` is K × K. The lower number of a pair comes first."""
+    to_others = measure.copy()
+    np.fill_diagonal(to_others, -np.inf)
+    nearest = top_of(to_others, top)[:, : len(measure) - 1].tolist()
+    return {(min(topic, other), max(topic, other)) for topic, others in enumerate(nearest) for other in others}
+
+
+def _partners(similarity: NDArray[np.float64]) -> dict[int, int]:
+    is_close = similarity >= SAME_TOPIC
+    topics, others = best_matches(np.where(is_close, similarity, 0))
+    matches = zip(topics.tolist(), others.tolist(), strict=True)
+    return {topic: other for topic, other in matches if is_close[topic, other]}
+
+
+def _compared_terms(model: Model) -> list[list[str]]:
     return [[model.vocabulary[term] for term in terms] for terms in leading_terms(model, _COMPARED_TERMS)]
 
 
-def _shared(these: list[str], those: list[str]) -> str:
-    return " ".join([term for term in these if term in those][:8])
-
-
-def _number(topic: int | None) -> int | None:
-    return None if topic is None else topic + 1
-
-
-def _label_columns(*models: Model) -> list[str]:
-    return ["label", "other_label"] if any(any(model.labels) for model in models) else []
-
-
-def _labels(first: Model, k: int | None, second: Model, j: int | None) -> list[Cell]:
-    cells: list[Cell] = [None if k is None else first.labels[k], None if j is None else second.labels[j]]
-    return cells[: len(_label_columns(first, second))]
+def _shared(these: list[str], those: list[str]) -> list[str]:
+    return [term for term in these if term in those][:_LISTED_TERMS]

@@ -1,34 +1,29 @@
 """How far an update moved each topic."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from topiccli.analysis.ranking import top_of
-from topiccli.analysis.table import Percent, Table, View, label_cell, label_column, topic_names
 from topiccli.models.model import Model
-from topiccli.runtime.tsv import Cell
 
-_RISING = 5
+_RISING_TERMS = 5
 
 
-def movement_table(before: Model, after: Model) -> Table:
-    """`moved` is the share of a topic's probability that went to other terms: 0 is unchanged, and 1 all new."""
-    added = len(after.vocabulary) - len(before.vocabulary)
-    change = after.topic_word - np.pad(before.topic_word, ((0, 0), (0, added)))
-    moved, shares, earlier = (
-        change.clip(0).sum(axis=1).tolist(),
-        after.mean_shares().tolist(),
-        before.mean_shares().tolist(),
-    )
+class Movement(NamedTuple):
+    share: float
+    share_before: float
+    moved: float  # the part of the topic's probability that went to other terms: 0 is unchanged, and 1 all new
+    rising_terms: list[str]
+
+
+def movements(before: Model, after: Model) -> list[Movement]:
+    """One for each topic."""
+    new_terms = len(after.vocabulary) - len(before.vocabulary)
+    change = after.topic_word - np.pad(before.topic_word, ((0, 0), (0, new_terms)))  # K × V
+    moved = change.clip(0).sum(axis=1).tolist()
     rising = [
-        " ".join(after.vocabulary[term] for term in terms if change[k, term] > 0)
-        for k, terms in enumerate(top_of(change, _RISING))
+        [after.vocabulary[term] for term in terms if change[topic, term] > 0]
+        for topic, terms in enumerate(top_of(change, _RISING_TERMS))
     ]
-    rows: list[list[Cell]] = [
-        [k + 1, shares[k], earlier[k], moved[k], rising[k], *label_cell(after, k)] for k in range(after.topics)
-    ]
-
-    def views() -> list[View]:
-        brief = ([name, Percent(shares[k]), Percent(moved[k]), rising[k]] for k, name in enumerate(topic_names(after)))
-        return [View(["topic", "share", "moved", "rising terms"], brief)]
-
-    return Table(["topic", "share", "share_before", "moved", "rising_terms", *label_column(after)], rows, views)
+    return list(map(Movement, after.mean_shares().tolist(), before.mean_shares().tolist(), moved, rising))

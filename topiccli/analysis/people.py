@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from topiccli.analysis.masking import has_details
 from topiccli.corpus.metadata import Metadata
@@ -11,6 +12,7 @@ from topiccli.sources.dates import periods_of
 from topiccli.sources.document import Document
 
 FEWEST_DOCUMENTS = 5
+FEWEST_PEOPLE = 2
 
 _LONGEST_NAME = 30  # characters; a longer value is prose that mentions someone
 _PREFECTURES = frozenset(["福島", "石川", "福井", "山口", "宮崎"])  # those that the dictionary takes for surnames
@@ -41,7 +43,8 @@ def personal_columns(metadata: Metadata) -> list[str]:
 class Crowd:
     """Tells whether some documents hide each other: there are five or more, and they are not all one person's.
 
-    The pieces of a split document count as one. `columns` are those that tell people apart.
+    The pieces of a split document count as one. `columns` are those that tell people apart. Only as many
+    documents and people are kept as it takes to tell.
     """
 
     def __init__(self, columns: Sequence[str]) -> None:
@@ -56,16 +59,19 @@ class Crowd:
             if len(self._wholes) < FEWEST_DOCUMENTS:
                 self._wholes.add(whole)
             for column, people in self._people.items():
-                if len(people) < 2:
+                if len(people) < FEWEST_PEOPLE:
                     people.add(document.metadata.get(column, "").strip() or whole)
 
-    def join(self, other: "Crowd") -> None:
-        self._wholes.update(other._wholes)
+    def __add__(self, other: "Crowd") -> "Crowd":
+        both = Crowd(list(self._people))
+        both._wholes = set(islice(self._wholes | other._wholes, FEWEST_DOCUMENTS))
         for column, people in self._people.items():
-            people.update(other._people[column])
+            both._people[column] = set(islice(people | other._people[column], FEWEST_PEOPLE))
+        return both
 
     def is_large(self) -> bool:
-        return len(self._wholes) >= FEWEST_DOCUMENTS and all(len(people) > 1 for people in self._people.values())
+        has_people = all(len(people) >= FEWEST_PEOPLE for people in self._people.values())
+        return has_people and len(self._wholes) >= FEWEST_DOCUMENTS
 
 
 def _is_headed_so(column: str) -> bool:

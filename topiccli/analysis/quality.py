@@ -1,6 +1,6 @@
-"""Scores of single topics, and the likeness of two."""
+"""Scores of single topics, and the similarity of two."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +19,28 @@ _UNITS = 2**26  # its square is within float64's whole numbers
 _TERMS_AT_ONCE = 4096
 
 
+class Weakness(NamedTuple):
+    is_tiny: bool
+    twin: int | None  # an earlier topic that is nearly the same
+    is_common: bool  # its top terms are those of every topic
+
+    @property
+    def is_weak(self) -> bool:
+        return self.is_tiny or self.twin is not None or self.is_common
+
+
 class Coherence:
-    """NPMI of each pair of a topic's top terms, by the documents that have both."""
+    """NPMI of each pair of a topic's top terms, by the documents that have both.
+
+    See Lau, Newman and Baldwin 2014, Machine reading tea leaves.
+    """
 
     def __init__(self, model: Model) -> None:
         top = top_terms(model)
+        topics, terms = top.shape
         self._terms, places = np.unique(top, return_inverse=True)
         self._places = places.reshape(top.shape)
-        self._together = np.zeros((*top.shape, top.shape[1]))
+        self._together = np.zeros((topics, terms, terms))  # documents with both of two top terms
         self._documents = 0
 
     def add(self, counts: "Counts") -> None:
@@ -36,33 +50,37 @@ class Coherence:
         self._documents += int(np.count_nonzero(np.diff(counts.indptr)))
 
     def by_topic(self) -> NDArray[np.float64]:
-        """-1 for terms that never meet, and 1 for terms that are never apart."""
+        """K means. A pair has -1 if its terms never meet, and 1 if they are never apart."""
         joint = self._together / max(self._documents, 1)
-        i, j = np.triu_indices(joint.shape[1], 1)
-        both = joint[:, i, j]
+        alone = np.diagonal(joint, axis1=1, axis2=2)
+        first, second = np.triu_indices(joint.shape[1], 1)
+        both = joint[:, first, second]  # K × pairs
         with np.errstate(all="ignore"):
-            npmi = np.log(both / (joint[:, i, i] * joint[:, j, j])) / -np.log(both)
-        return np.asarray(np.select([both == 0, both == 1], [-1, 1], npmi).sum(axis=1) / max(len(i), 1))
+            npmi = np.log(both / (alone[:, first] * alone[:, second])) / -np.log(both)
+        npmi = np.select([both == 0, both == 1], [-1, 1], npmi)
+        return np.asarray(npmi.sum(axis=1) / max(len(first), 1))
 
 
 def top_terms(model: Model) -> NDArray[np.intp]:
+    """K × TOP_TERMS, the likeliest first."""
     return top_of(model.topic_word, TOP_TERMS)
 
 
 def diversity(model: Model) -> float:
+    """The part of all top terms that are distinct (Dieng, Ruiz and Blei 2020, Topic modeling in embedding spaces)."""
     top = top_terms(model)
     return len(np.unique(top)) / top.size
 
 
 def exclusivity(model: Model) -> NDArray[np.float64]:
-    """The mean part that a topic has in its top terms, were all topics the same size."""
+    """K means of a topic's part in its top terms, were all topics the same size (Bischof and Airoldi 2012)."""
     top = top_terms(model)
     parts = np.take_along_axis(model.topic_word, top, 1) / np.maximum(model.topic_word.sum(axis=0)[top], 1e-30)
     return np.asarray(parts.mean(axis=1, dtype=np.float64))
 
 
-def likeness(first: Model, second: Model) -> NDArray[np.float64]:
-    """The cosine of each topic of one model with each of the other, with terms matched by spelling."""
+def similarities(first: Model, second: Model) -> NDArray[np.float64]:
+    """K × K′: the cosine of each topic of one model with each of the other, with terms matched by spelling."""
     left = first.topic_word / np.linalg.norm(first.topic_word, axis=1, keepdims=True)
     right = second.topic_word / np.linalg.norm(second.topic_word, axis=1, keepdims=True)
     if first.vocabulary != second.vocabulary:
@@ -73,7 +91,10 @@ def likeness(first: Model, second: Model) -> NDArray[np.float64]:
 
 
 def cosines(left: NDArray[np.float32], right: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Of each two rows, which are no longer than 1. As whole numbers they add exactly, in whatever order BLAS takes."""
+    """K × K′, from K × V and K′ × V, whose rows are no longer than 1.
+
+    As whole numbers the products add exactly, in whatever order BLAS takes.
+    """
     products = np.zeros((len(left), len(right)))
     for start in range(0, left.shape[1], _TERMS_AT_ONCE):
         terms = slice(start, start + _TERMS_AT_ONCE)
@@ -81,18 +102,13 @@ def cosines(left: NDArray[np.float32], right: NDArray[np.float32]) -> NDArray[np
     return (products / _UNITS**2).clip(-1, 1)
 
 
-def weaknesses(model: Model) -> list[str]:
-    """A plain word for each weak topic, and "" for the others."""
-    top, alike = top_terms(model), np.tril(likeness(model, model), -1)
+def weaknesses(model: Model) -> list[Weakness]:
+    """One for each topic."""
+    top = top_terms(model)
     lift = np.take_along_axis(model.topic_word, top, 1) / np.maximum(model.term_probability()[top], 1e-30)
     # A topic with half of all tokens cannot lift a term more than twofold.
     is_common = np.median(lift, axis=1) < np.minimum(COMMON_LIFT, 0.5 / model.topic_share)
-    words = []
-    for k, share in enumerate(model.topic_share):
-        found = {
-            "tiny": share * model.topics < TINY,
-            f"twin of {alike[k].argmax() + 1}": alike[k].max() >= TWIN,
-            "all common terms": is_common[k],
-        }
-        words.append(", ".join(word for word, applies in found.items() if applies))
-    return words
+    is_tiny = model.topic_share * model.topics < TINY
+    to_earlier = np.tril(similarities(model, model), -1)
+    twins = [int(row.argmax()) if row.max() >= TWIN else None for row in to_earlier]
+    return list(map(Weakness, is_tiny.tolist(), twins, is_common.tolist()))

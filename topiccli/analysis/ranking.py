@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.messages import msg, option_named
 from topiccli.models.model import Model
 
 DEFAULT_RANK = "distinctive"
@@ -26,7 +27,7 @@ def top_of(scores: NDArray[Any], top: int | None) -> NDArray[np.intp]:
 
 
 def leading_terms(model: Model, top: int) -> NDArray[np.intp]:
-    """The terms by which each topic is listed and named."""
+    """K × top: the terms by which each topic is listed and named."""
     return top_of(term_scores(model, DEFAULT_RANK), top)
 
 
@@ -35,10 +36,14 @@ def is_by_loading(model: Model, rank: str) -> bool:
 
 
 def term_scores(model: Model, rank: str, weight: float = RELEVANCE) -> NDArray[Any]:
-    """K × V, higher first."""
+    """K × V, higher first.
+
+    Relevance, with `weight` as λ, is from Sievert and Shirley 2014, LDAvis; FREX from Bischof and Airoldi 2012,
+    Summarizing topical content with word frequency and exclusivity; lift from Taddy 2012, On estimation and selection.
+    """
     if rank == "probability" or is_by_loading(model, rank):
         return model.topic_word
-    model.require_probabilities(f"--rank {rank}")
+    model.require_probabilities(msg("{names}", names=option_named("rank", rank)))
     if rank == "distinctive":
         return _distinctiveness(model)
     if rank == "frex":
@@ -57,7 +62,7 @@ def topics_of_terms(model: Model) -> NDArray[np.float64]:
 
 
 def settled_topics_of_terms(model: Model) -> NDArray[np.float64]:
-    """P(z | w) drawn towards P(z) for rare terms, or a term seen twice would beat every other."""
+    """K × V: P(z | w) drawn towards P(z) for rare terms, or a term seen twice would beat every other."""
     tokens = model.term_probability() * model.options["mean_length"] * len(model.history.documents)
     return np.asarray(
         (topics_of_terms(model) * tokens + _PRIOR_TOKENS * model.topic_share[:, None]) / (tokens + _PRIOR_TOKENS)
@@ -65,15 +70,15 @@ def settled_topics_of_terms(model: Model) -> NDArray[np.float64]:
 
 
 def _distinctiveness(model: Model) -> NDArray[np.float32]:
-    """P(w | z) log(P(w | z) / P(w)) for the terms that are likelier in the topic than overall.
+    """K × V: P(w | z) log(P(w | z) / P(w)) for the terms that are likelier in the topic than overall.
 
     The rest follow by their log probability, which is negative. The formula would put first those that it never uses.
     """
     overall = model.term_probability() + _TINY
     scores = np.empty_like(model.topic_word)
-    for k, row in enumerate(model.topic_word):
+    for topic, row in enumerate(model.topic_word):
         own = row.astype(np.float64) + _TINY
-        scores[k] = np.where(own > overall, own * np.log(own / overall), np.log(own))
+        scores[topic] = np.where(own > overall, own * np.log(own / overall), np.log(own))
     return scores
 
 

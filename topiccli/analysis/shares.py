@@ -2,34 +2,57 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from topiccli.analysis.ranking import top_of
-from topiccli.analysis.table import Bar, Percent, Table, View, label_cell, label_column, topic_names
 from topiccli.corpus.metadata import Metadata
 from topiccli.errors import InputError
+from topiccli.messages import listed, msg, msg_n, option_named
 from topiccli.models.inference import Scored
 from topiccli.models.model import Model
 from topiccli.runtime.memo import Memo
-from topiccli.runtime.progress import counted, warn
-from topiccli.runtime.tsv import Cell, beside
-from topiccli.sources.dates import period_of, periods_of, read_date
+from topiccli.runtime.progress import warn
+from topiccli.sources.dates import NotADate, period_of, periods_of, read_date
 from topiccli.sources.document import Document
 
 Group = tuple[str, ...]  # a value of each column
-Sums = NDArray[np.float64]  # a column a topic, and as rows the documents, their shares and the squares of those
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Over some documents. Each array is K long."""
+
+    documents: int
+    shares: NDArray[np.float64]
+    squares: NDArray[np.float64]  # of the shares
+
+    @classmethod
+    def of(cls, shares: NDArray[np.float64]) -> "Sums":
+        """`shares` is documents × K."""
+        return cls(len(shares), shares.sum(axis=0), (shares**2).sum(axis=0))
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(self.documents + other.documents, self.shares + other.shares, self.squares + other.squares)
 
 
 class Estimates(NamedTuple):
+    """Each array is groups × K."""
+
     documents: list[int]
-    share: NDArray[np.float64]  # groups × K
+    share: NDArray[np.float64]
     low: NDArray[np.float64]  # a 95% interval of the mean; 0 to 1 for a single document
     high: NDArray[np.float64]
+
+
+class GroupShares(NamedTuple):
+    columns: Sequence[str]
+    groups: list[Group]
+    estimates: Estimates
 
 
 class Grouping:
@@ -37,52 +60,74 @@ class Grouping:
 
     def __init__(self, columns: Sequence[str], period: str | None = None, dated: int = 0) -> None:
         """With a period, the column at `dated` is read as dates."""
-        self.columns, self.period, self._dated = columns, period, dated
+        self.columns = columns
         self.sums: dict[Group, Sums] = {}
-        self.left_out: Counter[str] = Counter()  # by the column that the documents lack
+        self._period = period
+        self._dated = dated
+        self._left_out: Counter[str] = Counter()  # by the column that the documents lack
         self._periods = Memo(lambda value: value and period_of(read_date(value), str(period)))
 
     def add(self, scored: Scored) -> dict[Group, list[int]]:
         """Returns the rows that fell in each group."""
         members: dict[Group, list[int]] = {}
         for row in np.flatnonzero(scored.tokens).tolist():
-            if all(group := self._group(scored.documents[row])):
+            group = self._group(scored.documents[row])
+            if all(group):
                 members.setdefault(group, []).append(row)
             else:
-                self.left_out[self.columns[group.index("")]] += 1
+                self._left_out[self.columns[group.index("")]] += 1
         for group, rows in members.items():
-            shares = scored.shares[rows]
-            self.sums[group] = self.sums.get(group, 0) + np.array([(shares**power).sum(axis=0) for power in range(3)])
+            sums = Sums.of(scored.shares[rows])
+            self.sums[group] = self.sums[group] + sums if group in self.sums else sums
         return members
 
     def groups(self) -> list[Group]:
         return sorted(self.sums, key=lambda group: list(map(_natural_order, group)))
 
     def warn_of_omissions(self) -> None:
-        grouped = sum(sums[0, 0] for sums in self.sums.values())
-        for column, count in self.left_out.items():
-            warn(f"The shares by {column} leave out {counted(count, 'document')} with no value there.")
+        grouped = sum(sums.documents for sums in self.sums.values())
+        for column, count in self._left_out.items():
+            warn(
+                msg_n(
+                    "The shares by {column} leave out {count:,} document with no value there.",
+                    "The shares by {column} leave out {count:,} documents with no value there.",
+                    column=column,
+                    count=count,
+                )
+            )
             if count > grouped:
-                warn(f"If the cells of {column} are merged, add --fill-down {column}.")
+                fix = option_named("fill_down", column)
+                warn(msg("If the cells of {column} are merged, add {fix}.", column=column, fix=fix))
 
     def _group(self, document: Document) -> Group:
         values = [" ".join(document.metadata.get(column, "").split()) for column in self.columns]
-        if self.period:
+        if self._period:
+            value = values[self._dated]
             try:
-                values[self._dated] = self._periods[values[self._dated]]
-            except (ValueError, OverflowError) as error:
-                value, column = values[self._dated], self.columns[self._dated]
-                raise InputError(f"{document.id}: {value[:40]} in {column} {error}.") from None
+                values[self._dated] = self._periods[value]
+            except (NotADate, OverflowError) as error:
+                raise InputError(
+                    msg(
+                        "{id}: {value} in {column} cannot be used as a date. {cause}",
+                        id=document.id,
+                        value=value[:40],
+                        column=self.columns[self._dated],
+                        cause=error.message if isinstance(error, NotADate) else msg("It is not a day of the calendar."),
+                    )
+                ) from None
         return tuple(values)
 
 
 def estimates_of(groups: Sequence[Sums]) -> Estimates:
-    count, total, squares = np.array(groups).transpose(1, 0, 2)
-    mean = total / count
+    """Means with t intervals (Student 1908, The probable error of a mean)."""
+    documents = [sums.documents for sums in groups]
+    count = np.array(documents, np.float64)[:, None]
+    mean = np.array([sums.shares for sums in groups]) / count
+    squares = np.array([sums.squares for sums in groups])
     freedom = np.maximum(count - 1, 1)
     error = np.sqrt(np.maximum(squares - count * mean**2, 0) / freedom / count)
-    margin = np.where(count > 1, stdtrit(freedom[:, :1], 0.975) * error, 1)
-    return Estimates(count[:, 0].astype(int).tolist(), mean, (mean - margin).clip(0), (mean + margin).clip(max=1))
+    margin = np.where(count > 1, stdtrit(freedom, 0.975) * error, 1)
+    return Estimates(documents, mean, low=(mean - margin).clip(0), high=(mean + margin).clip(max=1))
 
 
 def grouping_by(asked: Sequence[str], period: str | None, metadata: Metadata) -> Grouping:
@@ -92,44 +137,20 @@ def grouping_by(asked: Sequence[str], period: str | None, metadata: Metadata) ->
     return Grouping(columns, period, next(dated, 0))
 
 
-def share_table(model: Model, scored: Iterable[Scored], grouping: Grouping, is_wide: bool) -> Table:
-    model.require_probabilities("shares")
+def group_shares(model: Model, scored: Iterable[Scored], grouping: Grouping) -> GroupShares:
+    model.require_probabilities(msg("{command.shares}"))
     for some in scored:
         grouping.add(some)
-    columns, names = grouping.columns, topic_names(model)
     if not grouping.sums:
-        raise InputError(f"No document has both a value in {' and '.join(columns)} and a token that the model knows.")
-    groups = grouping.groups()
-    documents, *values = estimates_of([grouping.sums[group] for group in groups])
-    grouping.warn_of_omissions()
-    numbers = np.stack(values, axis=2)  # group, topic, then share, low and high
-
-    def rows() -> Iterator[list[Cell]]:
-        for group, count, topics in zip(groups, documents, numbers, strict=True):
-            if is_wide:
-                yield [*group, count, *topics[:, 0].tolist()]
-            else:
-                yield from (
-                    [*group, k + 1, *its, count, *label_cell(model, k)] for k, its in enumerate(topics.tolist())
-                )
-
-    def views() -> Iterator[View]:
-        longest = values[0].max()
-        for k, name in enumerate(names):
-            chart = (
-                [*group, *map(Percent, its), count, Bar(its[0] / longest)]
-                for group, count, its in zip(groups, documents, numbers[:, k].tolist(), strict=True)
+        raise InputError(
+            msg(
+                "No document has both a value in {columns} and a token that the model knows.",
+                columns=listed(grouping.columns),
             )
-            yield View([*columns, "share", "low", "high", "documents", ""], chart, f"Topic {name}")
-
-    def largest() -> list[View]:
-        tops = zip(groups, documents, values[0], top_of(values[0], 3), strict=True)
-        brief = ([*group, n, "\n".join(f"{its[k]:6.1%}  {names[k]}" for k in top)] for group, n, its, top in tops)
-        return [View([*columns, "documents", "largest topics"], brief)]
-
-    fixed = ["documents", *names] if is_wide else ["topic", "share", "low", "high", "documents", *label_column(model)]
-    percents = names if is_wide else ["share", "low", "high"]
-    return Table([*beside(fixed, columns)[len(fixed) :], *fixed], rows(), largest if is_wide else views, percents)
+        )
+    grouping.warn_of_omissions()
+    groups = grouping.groups()
+    return GroupShares(grouping.columns, groups, estimates_of([grouping.sums[group] for group in groups]))
 
 
 def _natural_order(text: str) -> list[tuple[int, str]]:

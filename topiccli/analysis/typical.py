@@ -11,6 +11,7 @@ from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.terms.boilerplate import without_boilerplate
 from topiccli.corpus.terms.tokenizer import tokenize
 from topiccli.errors import InputError
+from topiccli.messages import msg
 from topiccli.models.inference import NOTHING_KNOWN, Scored, read_known, score
 from topiccli.models.model import Model
 from topiccli.models.moments import mean_shares, no_moments
@@ -20,10 +21,19 @@ SEARCHED_DOCUMENTS = 10  # a topic's sentences come from this many of its top do
 SEARCHED_CHARACTERS = 2_000  # of each
 LONGEST_SENTENCE = 200
 SENTENCE_PRIOR = 8.0  # tokens
-
+HEADLINE_MERIT = 0.7  # against a sentence with a full stop
+LONGEST_OPENING = 200
 
 Conceal = Callable[[str, Document], str]  # some of a document's text, as it may be quoted
-Ranked = tuple[float, Document, float, float]  # with its merit, share and expected count
+
+
+class _Candidate(NamedTuple):
+    """A document, for one topic."""
+
+    document: Document
+    merit: float  # negative if it has no known token
+    share: float
+    tokens: float  # expected to be of the topic
 
 
 class Example(NamedTuple):
@@ -40,7 +50,10 @@ class Typical(NamedTuple):
 
 
 def smoothed_shares(model: Model, scored: Scored, prior: float) -> NDArray[np.float64]:
-    """As if each document had `prior` more tokens of average text: a single word proves little, and length no more."""
+    """Documents × K, and -1 where no token is known.
+
+    As if each document had `prior` more tokens of average text: a single word proves little, and length no more.
+    """
     tokens = scored.tokens[:, None]
     own = scored.expected / np.maximum(scored.expected.sum(axis=1, keepdims=True), 1e-30)
     return np.where(tokens > 0, (own * tokens + prior * model.topic_share) / (tokens + prior), -1)
@@ -53,7 +66,7 @@ class TypicalFinder:
         self._model = model
         self._count = count
         self._conceal = conceal
-        self._best: list[list[Ranked]] = [[] for _ in range(model.topics)]
+        self._best: list[list[_Candidate]] = [[] for _ in range(model.topics)]
         self._mass = np.zeros(model.topics)
         self.moments = no_moments(model.topics)
 
@@ -62,25 +75,32 @@ class TypicalFinder:
         self._mass += scored.expected.sum(axis=0, dtype=np.float64)
         merit = smoothed_shares(self._model, scored, 3 + self._model.options["mean_length"] / 10).T
         kept = max(self._count, SEARCHED_DOCUMENTS)
-        for k, rows in enumerate(top_of(merit, 2 * kept).tolist()):
-            found = [(merit[k, d], scored.documents[d], scored.shares[d, k], scored.expected[d, k]) for d in rows]
-            distinct: dict[str, Ranked] = {}
-            for entry in sorted(self._best[k] + found, key=lambda entry: -entry[0]):
-                if entry[0] >= 0:
-                    distinct.setdefault(entry[1].text, entry)
-            self._best[k] = list(distinct.values())[:kept]
+        for topic, rows in enumerate(top_of(merit, 2 * kept).tolist()):
+            found = [
+                _Candidate(
+                    scored.documents[row], merit[topic, row], scored.shares[row, topic], scored.expected[row, topic]
+                )
+                for row in rows
+            ]
+            by_text: dict[str, _Candidate] = {}
+            for candidate in sorted(self._best[topic] + found, key=lambda each: -each.merit):
+                if candidate.merit >= 0:
+                    by_text.setdefault(candidate.document.text, candidate)
+            self._best[topic] = list(by_text.values())[:kept]
 
     def result(self, jobs: int) -> list[Typical]:
         if not self.moments.any():
             raise InputError(NOTHING_KNOWN)
         documents = [
-            [
-                Example(d.id, _opening(d, self._start(d.text, d)), float(share), float(n / mass))
-                for _, d, share, n in best[: self._count]
-            ]
+            [self._example(candidate, mass) for candidate in best[: self._count]]
             for best, mass in zip(self._best, np.maximum(self._mass, 1e-30), strict=True)
         ]
         return list(map(Typical, documents, self._sentences(jobs), mean_shares(self.moments).tolist()))
+
+    def _example(self, candidate: _Candidate, mass: float) -> Example:
+        document = candidate.document
+        opening = _opening(document, self._start(document.text, document))
+        return Example(document.id, opening, float(candidate.share), float(candidate.tokens / mass))
 
     def _start(self, text: str, document: Document) -> str:
         """Concealed before it is cut, or half of an address could pass unnoticed."""
@@ -88,41 +108,53 @@ class TypicalFinder:
 
     def _sentences(self, jobs: int) -> list[list[Example]]:
         model = self._model
-        language = model.rules.options.language
-        chosen: list[list[Example]] = [[] for _ in range(model.topics)]
-        sources = {document.id: document for best in self._best for _, document, _, _ in best[:SEARCHED_DOCUMENTS]}
-        candidates = {
-            sentence: Document(document.id, sentence, {}, is_cell=True)
-            for document in sources.values()
-            for sentence in language.sentences(
-                self._start(without_boilerplate(document, model.rules.boilerplate_set), document)
-            )
-            if len(sentence) <= LONGEST_SENTENCE and "://" not in sentence
-        }
-        if not candidates:
-            return chosen
-        texts = list(candidates.values())
-        batch = Analysed(texts, *tokenize(texts, model.rules))
-        [scored] = score(model, read_known(model, [batch], is_summarised=False), jobs)
-        # Distinct terms, so that a sentence gains nothing by repeating itself; and headlines rank below prose.
-        merit = smoothed_shares(model, scored._replace(tokens=np.diff(scored.counts.indptr)), SENTENCE_PRIOR).T
-        merit *= [1 if text.text[-1] in "。．.！？!?" else 0.7 for text in texts]
-        merit[scored.expected.argmax(axis=1) != np.arange(model.topics)[:, None]] = -1
-        for k, rows in enumerate(top_of(merit, 20 * self._count).tolist()):
-            for s in rows:
-                if merit[k, s] > 0 and len(chosen[k]) < self._count and all(e.id != texts[s].id for e in chosen[k]):
-                    chosen[k].append(Example(texts[s].id, texts[s].text, float(scored.shares[s, k])))
+        texts = self._candidate_sentences()
+        if not texts:
+            return [[] for _ in range(model.topics)]
+        analysed = Analysed(texts, *tokenize(texts, model.rules))
+        [scored] = score(model, read_known(model, [analysed], is_summarised=False), jobs)
+        merit = _sentence_merit(model, scored)
+        chosen = []
+        for topic, rows in enumerate(top_of(merit, 20 * self._count).tolist()):
+            by_document: dict[str, Example] = {}
+            for row in rows:
+                sentence = texts[row]
+                if merit[topic, row] > 0 and len(by_document) < self._count and sentence.id not in by_document:
+                    share = float(scored.shares[row, topic])
+                    by_document[sentence.id] = Example(sentence.id, sentence.text, share)
+            chosen.append(list(by_document.values()))
         return chosen
+
+    def _candidate_sentences(self) -> list[Document]:
+        """Each distinct sentence of the best documents, under its document's id."""
+        sources = {each.document.id: each.document for best in self._best for each in best[:SEARCHED_DOCUMENTS]}
+        rules = self._model.rules
+        found = {}
+        for document in sources.values():
+            text = without_boilerplate(document, rules.boilerplate_set)
+            for sentence in rules.options.language.sentences(self._start(text, document)):
+                if len(sentence) <= LONGEST_SENTENCE and "://" not in sentence:
+                    found[sentence] = Document(document.id, sentence, {}, is_cell=True)
+        return list(found.values())
 
 
 def find_typical(model: Model, scored: Iterable[Scored], count: int, jobs: int) -> list[Typical]:
-    model.require_probabilities("Finding typical documents")
+    model.require_probabilities(msg("Finding typical documents"))
     finder = TypicalFinder(model, count)
     for some in scored:
         finder.add(some)
     return finder.result(jobs)
 
 
+def _sentence_merit(model: Model, scored: Scored) -> NDArray[np.float64]:
+    """K × sentences, and -1 under all but a sentence's largest topic."""
+    distinct_terms = np.diff(scored.counts.indptr)  # so that a sentence gains nothing by repeating itself
+    merit = smoothed_shares(model, scored._replace(tokens=distinct_terms), SENTENCE_PRIOR).T
+    merit *= [1 if sentence.text[-1] in "。．.！？!?" else HEADLINE_MERIT for sentence in scored.documents]
+    merit[scored.expected.argmax(axis=1) != np.arange(model.topics)[:, None]] = -1
+    return merit
+
+
 def _opening(document: Document, text: str) -> str:
     lines = (line for line in text.split("\n") if "://" not in line and not line[:10].replace("-", "").isdigit())
-    return (", " if document.counts else " ").join(filter(None, map(str.strip, lines)))[:200]
+    return (", " if document.counts else " ").join(filter(None, map(str.strip, lines)))[:LONGEST_OPENING]

@@ -1,84 +1,97 @@
-"""A corpus's terms as tables."""
+"""A corpus's terms: in each document, counted, and in context."""
 
 from collections.abc import Iterator
 from itertools import compress, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.analysis.table import Marked, Table, View
 from topiccli.corpus.analysed import analysed_chunks
-from topiccli.corpus.store import VOCABULARY_COLUMNS, Corpus
+from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.tokenizer import locate
 from topiccli.errors import InputError
-from topiccli.runtime.tsv import Cell
+from topiccli.messages import listed, msg
 
 CONTEXT = 16  # characters on each side
 
 
-def spaced(terms: list[str]) -> list[str]:
-    """Terms that can be joined by spaces and split again."""
-    return ["_".join(term.split()) for term in terms]
+class DocumentTerms(NamedTuple):
+    id: str
+    terms: list[int]  # in the order of the text
 
 
-def token_table(corpus: Corpus) -> Table:
-    def rows() -> Iterator[list[Cell]]:
-        terms = spaced(corpus.vocabulary.terms)
-        numbers = np.where(
-            np.append(_wanted(corpus), False)[corpus.vocabulary.word_terms], corpus.vocabulary.word_terms, -1
-        )
-        for documents, stream, _ in analysed_chunks(corpus):
-            stream = stream.renumbered(numbers)
-            tokens = list(map(terms.__getitem__, stream.tokens.tolist()))
-            for document, (start, end) in zip(documents, pairwise(stream.offsets.tolist()), strict=True):
-                yield [document.id, " ".join(tokens[start:end])]
-
-    return Table(["id", "terms"], rows())
+class TermCount(NamedTuple):
+    term: str
+    pos: str
+    parts: str  # of a compound that was learned, and otherwise empty
+    occurrences: int | float  # a table of pairs may give fractions
+    documents: int
+    spellings: list[str]  # the others
 
 
-def vocabulary_table(corpus: Corpus, top: int | None) -> Table:
-    rows = (row for row, wanted in zip(corpus.vocabulary_rows(), _wanted(corpus), strict=True) if wanted)
-    return Table(VOCABULARY_COLUMNS, islice(rows, top))
+class Context(NamedTuple):
+    id: str
+    before: str
+    term: str  # as it is written there
+    after: str
 
 
-def compound_table(corpus: Corpus, top: int | None) -> Table:
-    rows = (
-        [row[0], words[0].parts, *row[2:4]]
-        for row, words, wanted in zip(
-            corpus.vocabulary_rows(), corpus.vocabulary.words_of_terms(), _wanted(corpus), strict=True
-        )
-        if wanted and words[0].parts
-    )
-    return Table(["term", "parts", "count", "documents"], islice(rows, top))
+def document_terms(corpus: Corpus) -> Iterator[DocumentTerms]:
+    word_terms = corpus.vocabulary.word_terms
+    wanted_terms = np.where(_of_words(corpus, _is_wanted(corpus)), word_terms, -1)
+    for analysed in analysed_chunks(corpus):
+        stream = analysed.stream.renumbered(wanted_terms)
+        terms = stream.tokens.tolist()
+        for document, (start, end) in zip(analysed.documents, pairwise(stream.offsets.tolist()), strict=True):
+            yield DocumentTerms(document.id, terms[start:end])
 
 
-def context_table(corpus: Corpus, entry: str, top: int | None) -> Table:
+def term_counts(corpus: Corpus) -> Iterator[TermCount]:
+    """The most frequent first."""
     vocabulary = corpus.vocabulary
-    terms = vocabulary.terms_matching(Entries([entry], corpus.rules.options.language, with_negated=True))
-    if not terms.any():
-        near = ", ".join(islice((term for term in vocabulary.terms if entry in term or term in entry), 8))
-        raise InputError(
-            f"{entry} is not a term of the input. " + (f"Try {near}." if near else "See `topiccli terms`.")
-        )
-    is_asked = np.append(terms, False)[vocabulary.word_terms]
-    asked_keys = {word.key for word in compress(vocabulary.words, is_asked)}
-
-    def found() -> Iterator[tuple[str, str, str, str]]:
-        for documents, stream, _ in analysed_chunks(corpus):
-            holders = [documents[d] for d in np.unique(stream.documents()[is_asked[stream.tokens]])]
-            for document, (text, words, spans) in zip(holders, locate(holders, corpus.rules), strict=True):
-                for word, (start, end) in zip(words, spans, strict=True):
-                    if word.key in asked_keys:
-                        before = text[max(0, start - CONTEXT) : start]
-                        yield document.id, before, text[start:end], text[end : end + CONTEXT]
-
-    def views() -> list[View]:
-        rows = ([name, Marked([(a, None), (b, 0), (c, None)])] for name, a, b, c in islice(found(), top))
-        return [View(["id", "context"], rows)]
-
-    return Table(["id", "before", "term", "after"], islice(found(), top), views)
+    counts = corpus.term_counts.tolist()
+    each = zip(vocabulary.terms, vocabulary.words_of_terms(), counts, corpus.term_documents.tolist(), strict=True)
+    for term, words, count, documents in compress(each, _is_wanted(corpus)):
+        spellings = list(dict.fromkeys(word.spelling for word in words if word.spelling != term))
+        usual = words[0]
+        yield TermCount(term, usual.pos, usual.parts, int(count) if count.is_integer() else count, documents, spellings)
 
 
-def _wanted(corpus: Corpus) -> NDArray[np.bool_]:
+def compound_counts(corpus: Corpus) -> Iterator[TermCount]:
+    return (each for each in term_counts(corpus) if each.parts)
+
+
+def contexts(corpus: Corpus, entry: str) -> Iterator[Context]:
+    vocabulary = corpus.vocabulary
+    is_asked = vocabulary.terms_matching(Entries([entry], corpus.rules.options.language, with_negated=True))
+    if is_asked.any():
+        return _contexts(corpus, _of_words(corpus, is_asked))
+    near = list(islice((term for term in vocabulary.terms if entry in term or term in entry), 8))
+    if near:
+        raise InputError(msg("{term} is not a term of the input. Try {near}.", term=entry, near=listed(near)))
+    raise InputError(msg("{term} is not a term of the input. See `{command.terms}`.", term=entry))
+
+
+def _contexts(corpus: Corpus, is_asked_word: NDArray[np.bool_]) -> Iterator[Context]:
+    asked_keys = {word.key for word in compress(corpus.vocabulary.words, is_asked_word)}
+    for analysed in analysed_chunks(corpus):
+        stream = analysed.stream
+        holders = [analysed.documents[row] for row in np.unique(stream.documents()[is_asked_word[stream.tokens]])]
+        for document, located in zip(holders, locate(holders, corpus.rules), strict=True):
+            text = located.text
+            for word, span in zip(located.words, located.spans, strict=True):
+                if word.key in asked_keys:
+                    before = text[max(0, span.start - CONTEXT) : span.start]
+                    yield Context(document.id, before, span.of(text), after=text[span.end : span.end + CONTEXT])
+
+
+def _is_wanted(corpus: Corpus) -> NDArray[np.bool_]:
+    """For each term."""
     return ~corpus.vocabulary.terms_matching(corpus.rules.options.stopwords)
+
+
+def _of_words(corpus: Corpus, of_terms: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Each word takes its term's value. A word with no term has the number -1, and takes False."""
+    return np.append(of_terms, False)[corpus.vocabulary.word_terms]

@@ -46,20 +46,22 @@ def assign(
 
     The columns are id, topic, share, tokens, a share for each topic, the topic's label if any, and the metadata.
     """
-    from topiccli.analysis.assignment import assignment_table
+    from topiccli.analysis.assignment import assignments
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.models.inference import score_inputs
+    from topiccli.output.presenters.assignment import assignment_table
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model, scheduler)
     try:
-        metadata = inputs.metadata(model.rules).values
+        metadata = list(inputs.metadata(model.rules).values)
     except NoDocuments:
         if not allow_empty:
             raise
         return delivered(assignment_table(model, [], [], with_text), output)
-    return delivered(assignment_table(model, score_inputs(model, inputs), metadata, with_text), output)
+    assigned = assignments(score_inputs(model, inputs))
+    return delivered(assignment_table(model, assigned, metadata, with_text), output)
 
 
 @command("explain model.npz articles/01.txt")
@@ -67,14 +69,16 @@ def explain(
     model: ModelArgument, input: Input, *, output: TableOutput = None, **options: Unpack[InputOptions]
 ) -> "Table":
     """Give the topic of each word in its document."""
-    from topiccli.analysis.explanation import explanation_table
+    from topiccli.analysis.explanation import explanations
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
+    from topiccli.output.presenters.explanation import explanation_table
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model)
     rules = inputs.suited(model.rules)
-    return delivered(explanation_table(model, inputs.analysed(rules), rules, inputs.local.jobs), output)
+    explained = explanations(model, inputs.analysed(rules), inputs.local.jobs)
+    return delivered(explanation_table(model, explained, rules), output)
 
 
 @command(
@@ -94,15 +98,17 @@ def shares(
     **options: Unpack[InputOptions],
 ) -> "Table":
     """Give mean topic shares by group or over time, with 95% intervals."""
-    from topiccli.analysis.shares import grouping_by, share_table
+    from topiccli.analysis.shares import group_shares, grouping_by
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.models.inference import score_inputs
+    from topiccli.output.presenters.shares import share_table, wide_share_table
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model)
     grouping = grouping_by(by, period, inputs.metadata(model.rules))
-    return delivered(share_table(model, score_inputs(model, inputs), grouping, wide), output)
+    found = group_shares(model, score_inputs(model, inputs), grouping)
+    return delivered(wide_share_table(model, found) if wide else share_table(model, found), output)
 
 
 @command("similar model.npz articles/ --id 01.txt", "similar model.npz --term 寝袋")
@@ -124,18 +130,19 @@ def similar(
     """Find the nearest documents, customers or terms."""
     if bool(term) == (input is not None) or (term and (id or text)):
         raise UsageError(msg("Give either INPUT, for documents, or {option.term} alone, for terms."))
-    from topiccli.analysis.neighbours import document_table, term_table
+    from topiccli.analysis.neighbours import similar_documents, similar_terms
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.models.inference import score_inputs
+    from topiccli.output.presenters.neighbours import match_table
 
     model = Model.of(model)
     if input is None:
-        return delivered(term_table(model, term, limit(top)), output)
-    inputs = open_inputs(input, options, model)
-    return delivered(
-        document_table(model, score_inputs(model, inputs), id, text, limit(top), inputs.local.jobs), output
-    )
+        matches = similar_terms(model, term, limit(top))
+    else:
+        inputs = open_inputs(input, options, model)
+        matches = similar_documents(model, score_inputs(model, inputs), id, text, limit(top), inputs.local.jobs)
+    return delivered(match_table(model, matches), output)
 
 
 @command("fit lda purchases.csv --pairs customer,item -k 20 -o model.npz", "recommend model.npz purchases.csv --top 5")
@@ -152,14 +159,16 @@ def recommend(
     The score is the chance that the item is the row's next, and the topic is the one that adds most to it. Fit the
     model on pairs, with stopwords for items such as postage that should never be offered.
     """
-    from topiccli.analysis.recommendation import recommendation_table
+    from topiccli.analysis.recommendation import recommendations
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.models.inference import score_inputs
+    from topiccli.output.presenters.recommendation import recommendation_table
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model)
-    return delivered(recommendation_table(model, score_inputs(model, inputs), limit(top), inputs.local.jobs), output)
+    found = recommendations(model, score_inputs(model, inputs), limit(top), inputs.local.jobs)
+    return delivered(recommendation_table(model, found), output)
 
 
 @command("generate model.npz -n 5000 -o drawn.tsv", "fit lda drawn.tsv --pretokenized -k 20 -o again.npz")
@@ -175,7 +184,9 @@ def generate(
     **options: Unpack[CommonOptions],
 ) -> "Table":
     """Draw documents from a model, as input that `fit` reads."""
-    from topiccli.analysis.generation import generated_table
+    from topiccli.analysis.generation import drawn_documents
     from topiccli.api.results import Model
+    from topiccli.output.presenters.generation import generated_table
 
-    return delivered(generated_table(Model.of(model), documents, length, seed), output)
+    model = Model.of(model)
+    return delivered(generated_table(model, drawn_documents(model, documents, length, seed)), output)

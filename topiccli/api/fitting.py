@@ -22,7 +22,7 @@ from topiccli.api.frontend import delivered, summarise
 from topiccli.api.parameters import Parameter, parameters_of
 from topiccli.errors import NoDocuments, UsageError
 from topiccli.limits import TOPICS
-from topiccli.messages import msg
+from topiccli.messages import msg, speaking
 from topiccli.options import Commas, File, Flag, Number, Option, Share, StrPath, Whole, WordGroups, path_of
 from topiccli.output import claims
 from topiccli.runtime.progress import note
@@ -85,10 +85,11 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
 
     If in doubt, use lda. docs/models.md says when to choose the others.
     """
-    from topiccli.analysis.topics import topic_table
+    from topiccli.analysis.topics import ranked_topics
     from topiccli.api.opening import chosen_terms, open_inputs
     from topiccli.api.results import saved
-    from topiccli.output.table import Table
+    from topiccli.output.presenters.fit_log import log_table
+    from topiccli.output.presenters.topics import topic_table
     from topiccli.output.writers import write_table
 
     place = Path(output) if output else None
@@ -113,11 +114,10 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
     )
     model = saved(fitting.fit(corpus, fit_options, run), place)
     if log:
-        columns = list({name: None for row in run.log for name in row})
-        write_table(Table(columns, ([row.get(name) for name in columns] for row in run.log)), log)
+        write_table(log_table(model, run.log), log)
     if run.checkpoint:
         run.checkpoint.remove()
-    summarise(topic_table(model), place, log)
+    summarise(topic_table(model, ranked_topics(model)), place, log)
     return model
 
 
@@ -142,18 +142,22 @@ def choose_k(
     **options: Any,
 ) -> "Table":
     """Try several numbers of topics, and recommend one."""
-    from topiccli.analysis.choosing import choice_table, choose
+    from topiccli.analysis.choosing import choose
     from topiccli.api.opening import chosen_terms, open_inputs
     from topiccli.output.page import choose_k_page, write_page
+    from topiccli.output.presenters.choosing import advice, choice_data, choice_table
+    from topiccli.output.table import document_locale
 
     inputs = open_inputs(input, options)
     corpus = inputs.corpus(chosen_terms(options))
     choice = choose(corpus, _fit_options(kind, options | {"topics": 1}), list(set(topics)), seeds, inputs.local.jobs)
-    note(choice.reason)
+    note(advice(choice))
+    locale = document_locale(corpus.vocabulary.terms)
     if chart:
-        rows = [trial._asdict() | {"recommended": trial.topics == choice.topics} for trial in choice.trials]
-        write_page(choose_k_page(rows, choice.reason), Path(chart))
-    return delivered(choice_table(choice), output)
+        with speaking(locale):
+            page = choose_k_page(choice_data(choice))
+        write_page(page, Path(chart))
+    return delivered(choice_table(choice, locale), output)
 
 
 @command("update model.npz todays-articles/ --decay 0.99 -o model.npz")
@@ -179,10 +183,11 @@ def update(
     A document is left out if the model has taken in the same text under the same id, or in an earlier batch that
     INPUT holds whole. Where old and new cannot be told apart, it stops and asks which they are.
     """
-    from topiccli.analysis.movement import movement_table
+    from topiccli.analysis.movement import movements
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model, saved
     from topiccli.models import updating
+    from topiccli.output.presenters.movement import movement_table
     from topiccli.sources.ledger import Holds
 
     if cumulative and only_new:
@@ -195,7 +200,7 @@ def update(
         if not allow_empty:
             raise
         after = saved(before, output)
-    summarise(movement_table(before, after), output)
+    summarise(movement_table(after, movements(before, after)), output)
     return after
 
 
@@ -212,13 +217,14 @@ def label(
     Each row of NAMES has a topic's number and its name. It may be TSV, CSV or a workbook, such as the one that
     `show-topics --wide` writes, with its label column filled in.
     """
-    from topiccli.analysis.topics import topic_table
+    from topiccli.analysis.topics import ranked_topics
     from topiccli.api.results import Model, saved
     from topiccli.models.labels import read_labels, with_labels
+    from topiccli.output.presenters.topics import topic_table
 
     before = Model.of(model)
     after = saved(with_labels(before, names if isinstance(names, Mapping) else read_labels(str(names), before)), output)
-    summarise(topic_table(after), output)
+    summarise(topic_table(after, ranked_topics(after)), output)
     return after
 
 

@@ -1,5 +1,6 @@
 """Commands that make and show terms."""
 
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Unpack
 
@@ -31,9 +32,10 @@ def tokenize(
     """Turn text into terms, once, for many fits."""
     from dataclasses import replace
 
-    from topiccli.analysis.vocabulary import token_table
+    from topiccli.analysis.vocabulary import document_terms
     from topiccli.api.opening import chosen_terms, open_inputs
     from topiccli.api.results import Corpus
+    from topiccli.output.presenters.vocabulary import token_table
     from topiccli.runtime.corpus_folder import check_only_corpus
     from topiccli.runtime.files import whole_folder
 
@@ -47,7 +49,7 @@ def tokenize(
     is_kept = current_frontend().keeps_results
     corpus = inputs.kept_corpus(chosen) if is_kept else inputs.corpus(chosen, beside=place)
     if place or not is_kept:
-        delivered(token_table(corpus), place)
+        delivered(token_table(corpus.vocabulary.terms, document_terms(corpus)), place)
     return Corpus(corpus)
 
 
@@ -62,12 +64,19 @@ def terms(
     **options: Unpack[CorpusOptions],
 ) -> "Table":
     """List the vocabulary, the compounds, or a term in context."""
-    from topiccli.analysis.vocabulary import compound_table, context_table, vocabulary_table
+    from topiccli.analysis.vocabulary import compound_counts, contexts, term_counts
     from topiccli.api.opening import chosen_terms, open_inputs
+    from topiccli.output.presenters.vocabulary import compound_table, context_table, vocabulary_table
+    from topiccli.output.table import document_locale
 
     if compounds and context:
         raise UsageError(msg("Give {option.compounds} or {option.context}, not both."))
     corpus = open_inputs(input, options).corpus(chosen_terms(options))
+    locale = document_locale(corpus.vocabulary.terms)
     if context:
-        return delivered(context_table(corpus, context, limit(top)), output)
-    return delivered((compound_table if compounds else vocabulary_table)(corpus, limit(top)), output)
+        table = context_table(islice(contexts(corpus, context), limit(top)), locale)
+    elif compounds:
+        table = compound_table(islice(compound_counts(corpus), limit(top)), locale)
+    else:
+        table = vocabulary_table(islice(term_counts(corpus), limit(top)), locale)
+    return delivered(table, output)

@@ -20,7 +20,7 @@ from topiccli.api.arguments import (
 )
 from topiccli.api.commands import command
 from topiccli.api.frontend import delivered
-from topiccli.messages import msg
+from topiccli.messages import msg, speaking
 from topiccli.options import Choice, Flag, Option, StrPath, Text, Whole
 from topiccli.output import claims
 from topiccli.runtime.progress import note
@@ -49,19 +49,21 @@ def show_topics(
     **options: Unpack[InputOptions],
 ) -> "Table":
     """Show top terms and, given INPUT, typical documents and sentences."""
-    from topiccli.analysis.topics import topic_table
+    from topiccli.analysis.topics import ranked_topics
     from topiccli.api.results import Model
+    from topiccli.output.presenters.topics import topic_table, wide_topic_table
 
     model = Model.of(model)
-    if input is None:
-        return delivered(topic_table(model, limit(top), rank, by_term, is_wide=wide), output)
-    from topiccli.analysis.typical import find_typical
-    from topiccli.api.opening import open_inputs
-    from topiccli.models.inference import score_inputs
+    typical = None
+    if input is not None:
+        from topiccli.analysis.typical import find_typical
+        from topiccli.api.opening import open_inputs
+        from topiccli.models.inference import score_inputs
 
-    inputs = open_inputs(input, options, model)
-    typical = find_typical(model, score_inputs(model, inputs), examples, inputs.local.jobs)
-    return delivered(topic_table(model, limit(top), rank, by_term, typical, wide), output)
+        inputs = open_inputs(input, options, model)
+        typical = find_typical(model, score_inputs(model, inputs), examples, inputs.local.jobs)
+    topics = ranked_topics(model, limit(top), rank, by_term, typical)
+    return delivered(wide_topic_table(model, topics) if wide else topic_table(model, topics), output)
 
 
 @command("evaluate model.npz held-out-articles/")
@@ -79,17 +81,23 @@ def evaluate(
 
     Lower perplexity is better, and higher NPMI, diversity and exclusivity.
     """
-    from topiccli.analysis.evaluation import evaluation_table
+    from topiccli.analysis.evaluation import evaluation_on, warn_of_training_documents
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.models.inference import read_known
+    from topiccli.output.presenters.evaluation import score_table, topic_score_table
 
     model = Model.of(model)
     if input is None:
-        return delivered(evaluation_table(model, [], by_topic, 1), output)
-    inputs = open_inputs(input, options, model)
-    known = read_known(model, inputs.analysed(model.rules))
-    return delivered(evaluation_table(model, known, by_topic, inputs.local.jobs), output)
+        evaluation = evaluation_on(model, [], jobs=1)
+    else:
+        inputs = open_inputs(input, options, model)
+        evaluation = evaluation_on(model, read_known(model, inputs.analysed(model.rules)), inputs.local.jobs)
+    if by_topic:
+        return delivered(topic_score_table(model, evaluation.by_topic()), output)
+    scores = evaluation.scores()
+    warn_of_training_documents(scores.perplexity)
+    return delivered(score_table(model, scores), output)
 
 
 @command("compare 2023.npz 2024.npz")
@@ -102,11 +110,15 @@ def compare(
     **options: Unpack[CommonOptions],
 ) -> "Table":
     """Show how topics relate, in one model or across two."""
-    from topiccli.analysis.comparison import across_table, within_table
+    from topiccli.analysis.comparison import compare_across, compare_within
     from topiccli.api.results import Model
+    from topiccli.output.presenters.comparison import across_table, within_table
 
     model = Model.of(model)
-    return delivered(within_table(model, limit(top)) if other is None else across_table(model, Model.of(other)), output)
+    if other is None:
+        return delivered(within_table(model, compare_within(model, limit(top))), output)
+    other = Model.of(other)
+    return delivered(across_table(model, other, compare_across(model, other)), output)
 
 
 @command("report model.npz survey.csv --title 利用者アンケート -o report.html")
@@ -130,14 +142,17 @@ def report(
     It shows no ids, no columns that name people and no group of under five people, unless you ask. It quotes
     typical sentences and the openings of documents with contact details masked; read those before you share it.
     """
-    from topiccli.analysis.report import report_data
+    from topiccli.analysis.report import report_on
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.output.page import Page, report_page, write_page
+    from topiccli.output.presenters.report import report_data
+    from topiccli.output.table import document_locale
 
     model = Model.of(model)
-    data = report_data(model, open_inputs(input, options, model), by, period, title or "Topics", with_ids)
-    page = Page(report_page(data))
+    found = report_on(model, open_inputs(input, options, model), by, period, with_ids)
+    with speaking(document_locale(model.vocabulary)):
+        page = Page(report_page(report_data(model, found, title)))
     if output:
         write_page(page.html, Path(output))
         note(msg("Wrote {path} ({megabytes:.1f} MB).", path=output, megabytes=len(page.html.encode()) / 1e6))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from topiccli.messages import msg
 from topiccli.models import model as stored
 from topiccli.options import StrPath, path_of
 from topiccli.output import claims
@@ -32,15 +33,31 @@ class Model(stored.Model):
             super().save(place)
 
     def __repr__(self) -> str:
-        return f"<topiccli.Model {self.kind}>\n{self._overview()!r}"
+        from topiccli.output.notebook import as_text
+
+        table = self._overview()
+        return as_text(table.layout, list(table.rows), self._caption())
 
     def _repr_html_(self) -> str:
-        return self._overview()._repr_html_()
+        from topiccli.output.notebook import as_html
+
+        table = self._overview()
+        return as_html(table.layout, list(table.rows), self._caption())
 
     def _overview(self) -> Table:
-        from topiccli.analysis.topics import topic_table
+        from topiccli.analysis.topics import ranked_topics
+        from topiccli.output.presenters.topics import wide_topic_table
 
-        return topic_table(self, is_wide=True).kept()
+        return wide_topic_table(self, ranked_topics(self))
+
+    def _caption(self) -> str:
+        caption = msg(
+            "{model} model; topics: {topics:,}, terms: {terms:,}",
+            model=self.family.title,
+            topics=self.topics,
+            terms=len(self.vocabulary),
+        )
+        return str(caption)
 
 
 class Corpus(os.PathLike[str]):
@@ -65,7 +82,7 @@ class Corpus(os.PathLike[str]):
 
     @property
     def columns(self) -> list[str]:
-        return list(self._table().columns)
+        return self._table().columns
 
     def save(self, path: StrPath) -> None:
         """Write it as a folder."""
@@ -97,9 +114,10 @@ class Corpus(os.PathLike[str]):
         return f"<topiccli.Corpus: {len(self):,} documents, {len(self._corpus.vocabulary.terms):,} terms>"
 
     def _table(self) -> Table:
-        from topiccli.analysis.vocabulary import token_table
+        from topiccli.analysis.vocabulary import document_terms
+        from topiccli.output.presenters.vocabulary import token_table
 
-        return token_table(self._corpus)
+        return token_table(self._corpus.vocabulary.terms, document_terms(self._corpus))
 
 
 def load(path: StrPath) -> Model:

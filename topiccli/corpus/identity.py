@@ -35,6 +35,11 @@ def document_hashes(documents: Sequence[Document]) -> NDArray[np.uint64]:
     return np.array(identities(documents), np.uint64).reshape(-1, len(Identity._fields))
 
 
+def text_hashes(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """That column of document_hashes."""
+    return hashes[:, Identity._fields.index("text")]
+
+
 def line_hashes(ledger: Ledger) -> NDArray[np.uint64]:
     """A row a line, and a column for each field of Line."""
     return np.column_stack([np.array(ledger.bare, np.uint64), np.array(ledger.dated, np.uint64)])

@@ -16,8 +16,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from topiccli.messages import Message, current_locale
 from topiccli.options import StrPath, path_of
-from topiccli.output import claims
+from topiccli.output import claims, page_words
 from topiccli.runtime.files import whole_file
 
 
@@ -38,14 +39,14 @@ class Page:
 
 
 def report_page(data: Mapping[str, Any]) -> str:
-    """The report of one model. assets/report.js describes the data."""
-    return _page(data["title"], "report.html", ["topics.js", "map.js", "shares.js", "search.js", "report.js"], data)
+    """The report of one model, in the current locale. assets/report.js describes the data."""
+    scripts = ["topics.js", "map.js", "shares.js", "search.js", "report.js"]
+    return _page(data["title"], "report.html", scripts, page_words.REPORT, data)
 
 
-def choose_k_page(rows: Sequence[Mapping[str, Any]], reason: str) -> str:
-    """Perplexity, NPMI and stability against the number of topics, with the recommended row marked."""
-    data = {"rows": [dict(row) for row in rows], "reason": reason}
-    return _page("How many topics?", "choose_k.html", ["choose_k.js"], data)
+def choose_k_page(data: Mapping[str, Any]) -> str:
+    """Scores against the number of topics, in the current locale. assets/choose_k.js describes the data."""
+    return _page(str(page_words.CHOOSE_K["how_many"]), "choose_k.html", ["choose_k.js"], page_words.CHOOSE_K, data)
 
 
 def write_page(page: str, path: Path) -> None:
@@ -53,15 +54,21 @@ def write_page(page: str, path: Path) -> None:
         file.write(page.encode("utf-8", "replace"))
 
 
-def _page(title: str, body: str, scripts: Sequence[str], data: Mapping[str, Any]) -> str:
+def _page(
+    title: str, body: str, scripts: Sequence[str], messages: Mapping[str, Message], data: Mapping[str, Any]
+) -> str:
+    words = {name: page_words.unfilled(message) for name, message in {**page_words.COMMON, **messages}.items()}
+    escaped = {name: html.escape(text) for name, text in words.items()}
     script = "\n".join(_asset(name) for name in ["base.js", "charts.js", *scripts])
     plotly, plotly_hash = _plotly()
     return Template(_asset("page.html")).substitute(
+        escaped,
+        locale=current_locale(),
         title=html.escape(title),
         script_hashes=f"{_hash(script.encode())} {plotly_hash}",
         style=_asset("screen.css") + _asset("print.css"),
-        body=_asset(body),
-        data=_pack(_json(data)),
+        body=Template(_asset(body)).substitute(escaped),
+        data=_pack(_json({**data, "words": words})),
         plotly=plotly,
         script=script,
     )

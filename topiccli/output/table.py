@@ -1,14 +1,39 @@
 """Every command's result."""
 
-import html
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, SupportsIndex
 
+from topiccli.messages import Message, chosen_locale, locale_of_terms, msg, speaking
 from topiccli.options import StrPath, path_of
-from topiccli.runtime.tsv import Cell, cell_text
+from topiccli.runtime.tsv import Cell
 
-SHOWN_ROWS = 30  # in a notebook; a longer table shows its two ends
+NAMES_ONLY = "en"  # the locale in which a workbook has the same headings and values as TSV
+_SAMPLED_TERMS = 1000
+
+
+class Column(NamedTuple):
+    name: str  # the same in every locale
+    title: Message | None = None  # for people; the user's own columns have none
+    is_percent: bool = False
+
+    @property
+    def heading(self) -> Message | str:
+        return self.title or self.name
+
+
+class Worded(str):
+    """A cell of ours, such as "yes". Scripts get this text in every locale, and people get its message."""
+
+    message: Message
+
+    @classmethod
+    def of(cls, message: Message, text: str | None = None) -> "Worded":
+        """The text is the message in English, unless it is given."""
+        with speaking("en"):
+            cell = cls(text or str(message))
+        cell.message = message
+        return cell
 
 
 class Percent(float):
@@ -28,9 +53,9 @@ class Marked(NamedTuple):
 class View(NamedTuple):
     """A table for people, narrow enough for 80 columns."""
 
-    columns: Sequence[str]
+    headings: Sequence[Message | str]
     rows: Iterable[Sequence[Any]]
-    title: str = ""
+    title: Message | None = None
 
 
 class Row(tuple[Cell, ...]):
@@ -54,13 +79,17 @@ class Row(tuple[Cell, ...]):
 class Table:
     """`columns` has the names, and going through it gives the rows."""
 
-    columns: Sequence[str]
+    layout: Sequence[Column]
     rows: Iterable[Sequence[Cell]]  # can be read only once, unless the table is kept
-    views: Callable[[], Iterable[View]] | None = None  # shown on a terminal in its place
-    percents: Collection[str] = ("share", "share_before", "document_share")  # in a workbook
+    locale: str  # of a workbook; NAMES_ONLY for a table that is meant to be read again as INPUT
+    views: Iterable[View] | None = None  # shown on a terminal in its place; they may draw on the rows' own stream
+
+    @property
+    def columns(self) -> list[str]:
+        return [column.name for column in self.layout]
 
     def kept(self) -> "Table":
-        return replace(self, columns=list(self.columns), rows=list(self.rows), views=None)
+        return replace(self, rows=list(self.rows), views=None)
 
     def write(self, path: StrPath) -> None:
         """As .tsv, .csv, .xlsx or .jsonl."""
@@ -93,23 +122,14 @@ class Table:
         return len(self._listed())
 
     def __repr__(self) -> str:
-        return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for cells in self._shown())
+        from topiccli.output.notebook import as_text
+
+        return as_text(self.layout, self._listed())
 
     def _repr_html_(self) -> str:
-        header, *rows = self._shown()
-        heading = "".join(f"<th>{html.escape(name)}</th>" for name in header)
-        body = "".join(f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in cells)}</tr>" for cells in rows)
-        # The classes keep a notebook from reading $ in a user's text as mathematics.
-        opening = '<table class="tex2jax_ignore mathjax_ignore">'
-        return f"{opening}<thead><tr>{heading}</tr></thead><tbody>{body}</tbody></table>"
+        from topiccli.output.notebook import as_html
 
-    def _shown(self) -> list[list[str]]:
-        rows = self._listed()
-        if len(rows) > SHOWN_ROWS:
-            gap = [f"… {len(rows):,}", *["…"] * (len(self.columns) - 1)]
-            rows = [*rows[: SHOWN_ROWS // 3], gap, *rows[-SHOWN_ROWS // 3 :]]
-        texts = ([f"{cell:.4g}" if isinstance(cell, float) else cell_text(cell) for cell in row] for row in rows)
-        return [list(self.columns), *texts]
+        return as_html(self.layout, self._listed())
 
     def _listed(self) -> Sequence[Sequence[Cell]]:
         if not isinstance(self.rows, Sequence):
@@ -118,4 +138,36 @@ class Table:
 
     def _by_column(self) -> dict[str, list[Cell]]:
         rows = self._listed()
-        return {name: [row[position] for row in rows] for position, name in enumerate(self.columns)}
+        return {name: [_plain(row[position]) for row in rows] for position, name in enumerate(self.columns)}
+
+
+def document_locale(terms: Sequence[str]) -> str:
+    """For a report or a workbook: the one that the user chose, or else that of the documents with these terms."""
+    return chosen_locale() or locale_of_terms(terms[:: 1 + len(terms) // _SAMPLED_TERMS])
+
+
+def for_people(cell: Cell, locale: str | None = None) -> Cell:
+    """With our own words in this locale, or else in the current one."""
+    if not isinstance(cell, Worded):
+        return cell
+    with speaking(locale):
+        return str(cell.message)
+
+
+def decimal(number: float) -> str:
+    """With as many digits as a reader can use."""
+    if abs(number) >= 10:
+        return f"{number:,.1f}"
+    return f"{number:.3f}" if abs(number) >= 0.01 else f"{number:.2g}"
+
+
+def higher_is_better(column: Column) -> Message:
+    return msg("{heading} ↑", heading=column.heading)
+
+
+def lower_is_better(column: Column) -> Message:
+    return msg("{heading} ↓", heading=column.heading)
+
+
+def _plain(cell: Cell) -> Cell:
+    return str(cell) if isinstance(cell, Worded) else cell

@@ -1,19 +1,24 @@
 """A table as an Excel workbook that is ready to read, sort and filter."""
 
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
-from typing import IO
+from typing import IO, Any
 
 from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from topiccli.errors import InputError
-from topiccli.output.table import Table
+from topiccli.messages import msg, speaking
+from topiccli.output.table import NAMES_ONLY, Table, for_people
 from topiccli.runtime.files import scratch_folder
-from topiccli.runtime.tsv import cell_text, rounded
+from topiccli.runtime.tsv import Cell, beside, cell_text, rounded
+from topiccli.sources.own_output import WORKBOOK_MARK
 
-ROWS, COLUMNS, CHARACTERS = 1_048_576, 16_384, 32_767
+MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
+MOST_CHARACTERS = 32_767
 MEASURED_ROWS = 200
 WIDEST = 60
 
@@ -22,29 +27,58 @@ def write_workbook(table: Table, file: IO[bytes]) -> None:
     with scratch_folder() as scratch:
         book = Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes on every run
-        sheet = book.add_worksheet()
-        bold, percent = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
-        rows = chain([table.columns], table.rows)
-        first = list(islice(rows, MEASURED_ROWS))
-        for column, cells in enumerate(zip(*first, strict=True)):
-            width = min(WIDEST, 3 + max(cell_len(cell_text(cell)[:WIDEST]) for cell in cells))
-            sheet.set_column(column, column, width, percent if cells[0] in table.percents else None)
-        for number, row in enumerate(chain(first, rows)):
-            for column, cell in enumerate(row):
-                if cell is None or cell == "":
-                    continue
-                if isinstance(cell, str):  # never a formula or a link
-                    failed = sheet.write_string(number, column, cell, None if number else bold)
-                else:
-                    failed = sheet.write_number(number, column, rounded(cell))
-                if failed:
-                    raise InputError(
-                        f"Row {number + 1:,} is past Excel's limit of {ROWS:,} rows, {COLUMNS:,} columns "
-                        f"or {CHARACTERS:,} characters in a cell. Write .tsv or .jsonl instead."
-                    )
-        sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, number, len(table.columns) - 1)
+        if table.locale != NAMES_ONLY:
+            book.set_custom_property(WORKBOOK_MARK, table.locale)
+        add_sheet(book, table)
         try:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError that it wraps
+
+
+def add_sheet(book: Any, table: Table) -> None:
+    sheet = book.add_worksheet()
+    bold = book.add_format({"bold": True})
+    percent = book.add_format({"num_format": "0.0%"})
+    rows = chain([table.columns], table.rows) if table.locale == NAMES_ONLY else _translated(table)
+    measured = list(islice(rows, MEASURED_ROWS))
+    for place, (column, cells) in enumerate(zip(table.layout, zip(*measured, strict=True), strict=True)):
+        width = min(WIDEST, 3 + max(cell_len(cell_text(cell)[:WIDEST]) for cell in cells))
+        sheet.set_column(place, place, width, percent if column.is_percent else None)
+    for number, row in enumerate(chain(measured, rows)):
+        for place, cell in enumerate(row):
+            if cell is None or cell == "":
+                continue
+            if isinstance(cell, str):  # never a formula or a link
+                has_failed = sheet.write_string(number, place, cell, None if number else bold)
+            else:
+                has_failed = sheet.write_number(number, place, rounded(cell))
+            if has_failed:
+                raise _too_large(number + 1)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, number, len(table.layout) - 1)
+
+
+def _translated(table: Table) -> Iterator[Sequence[Cell]]:
+    """The locale is set only around our own words, since making a row may warn the user."""
+    with speaking(table.locale):
+        ours = {column.name: str(column.title) for column in table.layout if column.title}
+    theirs = [column.name for column in table.layout if not column.title]
+    unclashed = dict(zip(theirs, beside(list(ours.values()), theirs)[len(ours) :], strict=True))
+    headings = ours | unclashed
+    yield [headings[name] for name in table.columns]
+    for row in table.rows:
+        yield [for_people(cell, table.locale) for cell in row]
+
+
+def _too_large(row: int) -> InputError:
+    return InputError(
+        msg(
+            "Row {row:,} is past Excel's limit of {rows:,} rows, {columns:,} columns or {characters:,} characters "
+            "in a cell. Write .tsv or .jsonl instead.",
+            row=row,
+            rows=MOST_ROWS,
+            columns=MOST_COLUMNS,
+            characters=MOST_CHARACTERS,
+        )
+    )

@@ -18,7 +18,7 @@ from topiccli.sources.formats import PROSE, plain
 from topiccli.sources.intake import Intake
 from topiccli.sources.ledger import Ledger
 from topiccli.sources.memory import InMemory, Texts
-from topiccli.sources.own_output import OWN_OUTPUTS, is_own_page, is_own_table
+from topiccli.sources.own_output import OWN_OUTPUTS, is_own_page, is_own_table, is_own_workbook
 from topiccli.sources.pairs import Pairs
 from topiccli.sources.remarks import Remarks
 from topiccli.sources.selection import select
@@ -160,6 +160,9 @@ class _Reader:
             yield from split_documents(self.cells.documents(table, source), _unit_of(table, self.options))
 
     def _tables(self, file: IO[bytes], source: Source) -> list[SourceTable]:
+        if not source.is_named and is_own_workbook(file, source.extension):
+            self.remarks.add(OWN_OUTPUTS, source.name)
+            return []
         tables = read_tables(file, source, self.options, self.remarks)
         if not source.is_named and tables and is_own_table(tables[0].columns, self.options):
             self.remarks.add(OWN_OUTPUTS, source.name)
@@ -207,6 +210,8 @@ def is_own_output(path: str) -> bool:
     with suppress(InputError), source.open() as file:
         if source.extension in PROSE:
             return is_own_page(file)
+        if is_own_workbook(file, source.extension):
+            return True
         return any(is_own_table(table.columns, options) for table in read_tables(file, source, options, Remarks()))
     return False
 

@@ -18,14 +18,21 @@ function el(tag, properties, ...children) {
 }
 
 const ja = (text, className = "") => el("span", { lang: "ja", className }, text);
-const count = (value) => value.toLocaleString("en");
-const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+const LOCALE = document.documentElement.lang;
+const count = (value) => value.toLocaleString(LOCALE);
 const percent = (value, digits = 1) => (value === null ? "–" : `${(100 * value).toFixed(digits)}%`);
 
 function decimal(value, digits = Number.isInteger(value) ? 0 : Math.abs(value) >= 100 ? 1 : 3) {
   if (typeof value !== "number") return value ?? "–";
-  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
+  return value.toLocaleString(LOCALE, { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
 }
+
+// One of page_words.py's messages in parts, since a field may be an element.
+function phrase(name, fields = {}) {
+  return data.words[name].split(/\{(\w+)\}/).map((part, i) => (i % 2 ? fields[part] : part));
+}
+
+const say = (name, fields) => phrase(name, fields).join("");
 
 function bar(fraction) {
   return el("span", { className: "bar" }, el("span", { style: `width: ${100 * fraction}%` }));

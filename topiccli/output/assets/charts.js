@@ -47,7 +47,7 @@ function chart(parent, title, figure, onClick) {
     const options = () => ({ format, filename, width: null, height: null, scale: format === "png" ? 3 : 1 });
     return el("button", { onclick: () => Plotly.downloadImage(plot, options()) }, format.toUpperCase());
   };
-  const save = el("div", { className: "save" }, "Save", saver("svg"), saver("png"));
+  const save = el("div", { className: "save" }, say("save"), saver("svg"), saver("png"));
   parent.append(el("figure", {}, el("figcaption", {}, el("h3", {}, title), save, caption), plot));
 
   function draw() {

@@ -73,7 +73,8 @@ function mapFigure(outerWidth) {
     text: nodes.map(({ topic }) => `${topic.number}`),
     textfont: { size: 11, weight: 700, color: nodes.map((node) => (isChosen(node) ? "white" : INK)) },
     hovertext: nodes.map(({ topic }) =>
-      `<b>${plain(numberedName(topic))}</b><br>${plain(topTerms(topic, 0, 8).join("、"))}<br>${percent(topic.share)} of these documents`),
+      `<b>${plain(numberedName(topic))}</b><br>${plain(topTerms(topic, 0, 8).join("、"))}<br>` +
+      say("of_these_documents", { share: percent(topic.share) })),
     marker: {
       size: nodes.map((node) => 2 * node.radius),
       color: nodes.map((node) => (isChosen(node) ? PICK : TINT)),
@@ -86,10 +87,10 @@ function mapFigure(outerWidth) {
     y: nodes.map((node, i) => y[i] - node.radius - LABEL_HEIGHT / 2),
     text: nodes.map((node) => plain(node.label)),
   };
-  const partner = measure === "together" ? "it occurs with most in documents" : "it shares most terms with";
+  const note = measure === "together" ? say("linked_by_documents") : say("linked_by_terms");
   return {
-    name: "topic map",
-    note: `A line joins each topic to the one ${partner}.${printing ? "" : " Click a topic to read it."}`,
+    name: say("map_file"),
+    note: printing ? note : say("click_a_topic", { note }),
     traces: [lines, circles, labels],
     layout: {
       height: height + 2 * MAP_PADDING,

@@ -1,10 +1,11 @@
 // Puts the report together and connects its controls. The data:
 //
 //   title, model, documents, tokens
-//   filters           [[column, [value]]] from --where, with null for a value that is withheld
+//   words             {name: text}, from page_words.py
+//   filters           [[column, [value]]] that picked the documents, with null for a value that is withheld
 //   has_items         the terms are items, from pairs or baskets
 //   settings          [[name, text]]
-//   scores            [{measure, value, better: "higher" | "lower" | "", note}]
+//   scores            [{measure, value, better, note}]
 //   vocabulary        [term], and in the same order term_probability [P(w)] and term_topics [[[topic number, P(z|w)]]]
 //   topics            [{number, label, share, coherence, exclusivity, weakness, x, y,
 //                       terms: [[vocabulary index, P(w|z)]], most distinctive first,
@@ -13,25 +14,26 @@
 //   links             [{topics: [number, number], shared_terms, together}]
 //   breakdowns        [{column, over_time, groups, documents, share, low, high}], the last three as [group][topic]
 
+const filterValue = (value) => (value === null ? say("withheld") : value || say("empty"));
+const anyOf = (values) => values.reduce((first, second) => say("either", { first, second }));
+
 byId("title").textContent = data.title;
 byId("facts").append(...facts([
-  ["Model", data.model],
-  ["Topics", count(topics.length)],
-  [data.has_items ? "Rows" : "Documents", count(data.documents)],
-  [data.has_items ? "Pairs" : "Tokens", count(data.tokens)],
-  ...data.filters.map(([column, values]) =>
-    [["Only where ", ja(column), " is"], ja(values.map((value) => (value === null ? "(withheld)" : value || "(empty)")).join(" or "))]),
+  [say("model"), data.model],
+  [say("topic_count"), count(topics.length)],
+  [data.has_items ? say("rows") : say("documents"), count(data.documents)],
+  [data.has_items ? say("pairs") : say("tokens"), count(data.tokens)],
+  ...data.filters.map(([column, values]) => [phrase("only_where", { column: ja(column) }), ja(anyOf(values.map(filterValue)))]),
 ]));
 
-const scoreRow = ({ measure, value, better, note }) =>
-  [[measure, el("span", { className: "source" }, note)], decimal(value), better && `${better === "higher" ? "↑" : "↓"} ${better}`];
-byId("scores").append(table(["Measure", "Value", "Better"], data.scores.map(scoreRow)));
-byId("settings").append(table(["Setting", "Value"], data.settings.map(([name, value]) => [name, ja(value)])));
+const scoreRow = ({ measure, value, better, note }) => [[measure, el("span", { className: "source" }, note)], decimal(value), better];
+byId("scores").append(table([say("measure"), say("value"), say("better")], data.scores.map(scoreRow)));
+byId("settings").append(table([say("setting"), say("value")], data.settings.map(([name, value]) => [name, ja(value)])));
 
-const drawTerms = chart(byId("terms"), "Terms", termsFigure);
-const drawMap = chart(byId("map"), "How the topics relate", mapFigure, (point) => openTopic(point.customdata));
+const drawTerms = chart(byId("terms"), say("terms"), termsFigure);
+const drawMap = chart(byId("map"), say("map_title"), mapFigure, (point) => openTopic(point.customdata));
 const drawTopicShares = data.breakdowns.map((breakdown) =>
-  chart(byId("topic-shares"), breakdownTitle(breakdown, "This topic"), (width) =>
+  chart(byId("topic-shares"), phrase("this_topic_by", { column: ja(breakdown.column) }), (width) =>
     sharesFigure(breakdown, [{ topic: chosen, color: ACCENT }], width)));
 data.breakdowns.forEach(addBreakdown);
 if (!data.breakdowns.length) document.querySelectorAll("#shares, [href='#shares']").forEach((node) => node.remove());

@@ -17,13 +17,13 @@ function showMatches() {
   const use = ([number, share]) => el("div", { className: "use" }, topicLink(topicNumbered.get(number)), bar(share), percent(share, 0));
   const row = ({ term, index }) =>
     el("div", { className: "match" },
-      el("div", {}, ja(term, "term"), el("span", { className: "source" }, `${percent(data.term_probability[index], 3)} of all topics`)),
+      el("div", {}, ja(term, "term"), el("span", { className: "source" }, say("of_all_topics", { share: percent(data.term_probability[index], 3) }))),
       data.term_topics[index].filter(([, share]) => share >= 0.005).map(use));
   const shown = matches.slice(0, query ? MATCHES_SHOWN : 5);
-  const found = `${count(matches.length)} of ${plural(searchable.length, "term")}`;
-  byId("match-count").textContent = !query ? `The most frequent of ${plural(searchable.length, "term")}.`
-    : !matches.length ? "No term matches. Try a shorter part, or the dictionary form."
-    : shown.length < matches.length ? `${found}. These are the first ${shown.length}.`
-    : `${found}.`;
+  const counts = { count: count(matches.length), total: count(searchable.length), shown: count(shown.length) };
+  byId("match-count").textContent = !query ? say("most_frequent", counts)
+    : !matches.length ? say("no_match")
+    : shown.length < matches.length ? say("first_matches", counts)
+    : say("all_matches", counts);
   byId("matches").replaceChildren(...shown.map(row));
 }

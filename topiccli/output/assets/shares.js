@@ -2,10 +2,8 @@
 
 // Told apart with the common kinds of colour blindness too.
 const SERIES = [ACCENT, PICK, "#2a9d8f", "#c99700"];
-const INTERVALS = "Mean share of a document, with 95% intervals.";
 
 const series = (breakdown, key, topic) => breakdown[key].map((row) => row[topics.indexOf(topic)]);
-const breakdownTitle = (breakdown, lead) => [`${lead} by `, ja(breakdown.column)];
 
 function weightedMean(breakdown, values) {
   const total = breakdown.documents.reduce((sum, documents) => sum + documents, 0);
@@ -24,8 +22,8 @@ function mostVarying(breakdown) {
 function estimates(breakdown, topic) {
   const [share, low, high] = ["share", "low", "high"].map((key) => series(breakdown, key, topic));
   const hovertext = breakdown.groups.map((group, i) =>
-    `<b>${plain(numberedName(topic))}</b><br>${plain(group)}, ${plural(breakdown.documents[i], "document")}` +
-    `<br>${percent(share[i])} (${percent(low[i])} to ${percent(high[i])})`);
+    `<b>${plain(numberedName(topic))}</b><br>${say("group_size", { group: plain(group), count: count(breakdown.documents[i]) })}` +
+    `<br>${say("estimate", { share: percent(share[i]), low: percent(low[i]), high: percent(high[i]) })}`);
   return { share, low, high, hovertext };
 }
 
@@ -75,10 +73,10 @@ function groupFigure(breakdown, shown, width) {
 }
 
 function sharesFigure(breakdown, shown, width) {
-  const name = `topic ${shown.map(({ topic }) => topic.number).join(" ")} by ${breakdown.column}`;
+  const name = say("shares_file", { numbers: shown.map(({ topic }) => topic.number).join(" "), column: breakdown.column });
   // One period makes neither a line nor a band.
   const figure = breakdown.over_time && breakdown.groups.length > 1 ? timeFigure : groupFigure;
-  return { name, note: INTERVALS, ...figure(breakdown, shown, width) };
+  return { name, note: say("intervals"), ...figure(breakdown, shown, width) };
 }
 
 function heatmapFigure(breakdown, width) {
@@ -114,8 +112,8 @@ function heatmapFigure(breakdown, width) {
   // The number goes last, so that the numbers line up beside the cells.
   yaxis.ticktext = yaxis.ticktext.map((name, i) => `${name}  <b>${topics[i * nameEvery].number}</b>`);
   return {
-    name: `all topics by ${breakdown.column}`,
-    note: "Each topic's share as a multiple of its own average. Blue is more than usual.",
+    name: say("all_topics_by", { column: breakdown.column }),
+    note: say("heatmap_note"),
     traces: [cells],
     layout: { height: headroom + Math.max(130, rowHeight * topics.length), xaxis, yaxis },
   };
@@ -125,13 +123,13 @@ function addBreakdown(breakdown) {
   const block = byId("shares").appendChild(el("div", { className: "breakdown" }));
   const start = mostVarying(breakdown).slice(0, 3);
   const pickers = SERIES.slice(0, topics.length).map((color, i) => {
-    const options = [...(i ? [new Option("None", "")] : []), ...topicOptions(topics)];
-    const picker = el("select", { lang: "ja", ariaLabel: `Topic ${i + 1} to compare`, style: `--series: ${color}` }, options);
+    const options = [...(i ? [new Option(say("no_topic"), "")] : []), ...topicOptions(topics)];
+    const picker = el("select", { lang: "ja", ariaLabel: say("topic_to_compare", { number: i + 1 }), style: `--series: ${color}` }, options);
     picker.value = start[i]?.number ?? "";
     return picker;
   });
   const shown = () => pickers.map(({ value }, i) => ({ topic: topicNumbered.get(Number(value)), color: SERIES[i] })).filter(({ topic }) => topic);
-  const draw = chart(block, breakdownTitle(breakdown, "Topics compared"), (width) => sharesFigure(breakdown, shown(), width));
+  const draw = chart(block, phrase("topics_compared_by", { column: ja(breakdown.column) }), (width) => sharesFigure(breakdown, shown(), width));
   block.querySelector("figcaption").after(el("div", { className: "controls compare", onchange: draw }, pickers));
-  chart(block, breakdownTitle(breakdown, "All topics"), (width) => heatmapFigure(breakdown, width), (point) => openTopic(topics[point.y].number));
+  chart(block, phrase("all_topics_by", { column: ja(breakdown.column) }), (width) => heatmapFigure(breakdown, width), (point) => openTopic(topics[point.y].number));
 }

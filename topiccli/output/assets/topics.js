@@ -29,7 +29,7 @@ function showOverview() {
       el("span", { className: "size" },
         el("span", {}, percent(topic.share)),
         bar(topic.share / largest),
-        ["coherence", "exclusivity"].includes(key) && `${key} ${decimal(topic[key], 2)}`,
+        ["coherence", "exclusivity"].includes(key) && `${say(key)} ${decimal(topic[key], 2)}`,
         weakness(topic)));
   byId("cards").replaceChildren(...ordered.map(card));
 }
@@ -48,13 +48,13 @@ function termsFigure(width) {
   const terms = rankedTerms(chosen);
   const labels = data.has_items ? 0.5 : 0.3; // of the width; products have long names
   const hovertext = terms.map(({ term, inTopic, overall }) =>
-    `<b>${plain(term)}</b><br>${percent(inTopic, 2)} of this topic<br>${percent(overall, 3)} of all topics`);
+    `<b>${plain(term)}</b><br>${say("of_this_topic", { share: percent(inTopic, 2) })}<br>${say("of_all_topics", { share: percent(overall, 3) })}`);
   const bars = (key, name, color, thickness) =>
     ({ type: "bar", orientation: "h", name, x: terms.map((term) => term[key]), width: thickness, marker: { color }, hovertext });
   return {
-    name: `topic ${chosen.number} terms`,
-    note: `Each term's probability in the model, most ${isByRelevance() ? "relevant" : "distinctive"} first.`,
-    traces: [bars("inTopic", "In this topic", TINT, 0.72), bars("overall", "In all topics", ACCENT, 0.24)],
+    name: say("terms_file", { number: chosen.number }),
+    note: isByRelevance() ? say("relevant_first") : say("distinctive_first"),
+    traces: [bars("inTopic", say("in_this_topic"), TINT, 0.72), bars("overall", say("in_all_topics"), ACCENT, 0.24)],
     layout: {
       height: 60 + 24 * terms.length,
       // A fixed margin keeps the bars still while the slider moves.
@@ -69,7 +69,7 @@ function termsFigure(width) {
 }
 
 function topicHeading(topic) {
-  const scores = [["Share", percent(topic.share)], ["Coherence", decimal(topic.coherence, 2)], ["Exclusivity", decimal(topic.exclusivity, 2)]];
+  const scores = [[say("share"), percent(topic.share)], [say("coherence"), decimal(topic.coherence, 2)], [say("exclusivity"), decimal(topic.exclusivity, 2)]];
   return el("div", { className: "topic-heading" },
     el("h3", {}, badge(topic), ja(topicName(topic)), weakness(topic)),
     el("dl", { className: "facts" }, facts(scores)));
@@ -83,8 +83,8 @@ function evidence(topic) {
   const topDocument = ({ id, share, excerpt }) =>
     el("li", {}, el("b", {}, percent(share, 0)), el("div", {}, el("p", { lang: "ja" }, excerpt), id && ja(id, "source")));
   return el("div", {},
-    titledList("Typical sentences", "sentences", topic.sentences.map(sentence)),
-    titledList("Typical documents, with their share of this topic", "documents", topic.documents.map(topDocument)));
+    titledList(say("typical_sentences"), "sentences", topic.sentences.map(sentence)),
+    titledList(say("typical_documents"), "documents", topic.documents.map(topDocument)));
 }
 
 const partnerOf = (topic, link) => topicNumbered.get(link.topics.find((number) => number !== topic.number));
@@ -102,8 +102,8 @@ function related(topic) {
     titledList(title, "related", closestLinks(topic, measure, 3).map((link) =>
       el("li", {}, topicLink(partnerOf(topic, link)), format(link[measure]))));
   return el("div", {},
-    list("Shares terms with", "shared_terms", (value) => percent(value, 0)),
-    list("Occurs together with", "together", (value) => `r = ${decimal(value, 2)}`));
+    list(say("shares_terms_with"), "shared_terms", (value) => percent(value, 0)),
+    list(say("occurs_with"), "together", (value) => `r = ${decimal(value, 2)}`));
 }
 
 function showTopic() {
@@ -121,8 +121,8 @@ function showEveryTopic() {
     const rows = terms.map(({ term, inTopic }) => el("li", {}, ja(term), bar(inTopic / largest), percent(inTopic)));
     return el("article", { className: "sheet" },
       el("div", { className: "wide" }, topicHeading(topic)),
-      titledList(isByRelevance() ? `Terms by relevance, λ = ${lambda()}` : "Distinctive terms", "term-bars", rows),
+      titledList(isByRelevance() ? say("relevant_terms", { weight: lambda() }) : say("distinctive_terms"), "term-bars", rows),
       evidence(topic));
   };
-  byId("every-topic").replaceChildren(el("h2", {}, "Every topic"), ...topics.map(sheet));
+  byId("every-topic").replaceChildren(el("h2", {}, say("every_topic")), ...topics.map(sheet));
 }

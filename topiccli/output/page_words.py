@@ -1,0 +1,130 @@
+"""Every word of the pages. Their HTML takes one as $name, and their scripts as say("name", fields)."""
+
+from string import Formatter
+
+from topiccli.messages import Message, msg
+
+COMMON = {
+    "opening": msg("Opening… If this stays, save the file and open it in a current browser with JavaScript on."),
+    "made_with": msg("Made with topiccli. Charts by plotly.js."),
+    "save": msg("Save"),
+    "topic_count": msg("Number of topics"),
+}
+
+CHOOSE_K = {
+    "how_many": msg("How many topics?"),
+    "candidates": msg("Every candidate"),
+    "recommended": msg("recommended"),
+    "perplexity": msg("Perplexity"),
+    "perplexity_note": msg("Surprise at held-out text. Lower is better."),
+    "npmi": msg("NPMI"),
+    "npmi_note": msg("How well top terms go together. Higher is better."),
+    "stability": msg("Stability"),
+    "stability_note": msg("Agreement across seeds. Higher is better."),
+}
+
+_FRAME = {
+    "report": msg("Topic model report"),
+    "sections": msg("Sections"),
+    "model": msg("Model"),
+    "rows": msg("Rows"),
+    "documents": msg("Documents"),
+    "pairs": msg("Pairs"),
+    "tokens": msg("Tokens"),
+    "only_where": msg("Only where {column} is"),
+    "either": msg("{first} or {second}"),
+    "withheld": msg("(withheld)"),
+    "empty": msg("(empty)"),
+    "scores_and_settings": msg("Scores and settings"),
+    "scores": msg("Scores"),
+    "measure": msg("Measure"),
+    "value": msg("Value"),
+    "better": msg("Better"),
+    "settings": msg("Settings"),
+    "setting": msg("Setting"),
+}
+
+_TOPICS = {
+    "overview": msg("Overview"),
+    "overview_note": msg("Each topic with its mean share of these documents and its most distinctive terms."),
+    "order_by": msg("Order by"),
+    "number": msg("Number"),
+    "share": msg("Share"),
+    "coherence": msg("Coherence"),
+    "exclusivity": msg("Exclusivity"),
+    "topic": msg("Topic"),
+    "topic_in_detail": msg("Topic in detail"),
+    "previous_topic": msg("Previous topic"),
+    "next_topic": msg("Next topic"),
+    "terms": msg("Terms"),
+    "order_terms_by": msg("Order terms by"),
+    "distinctiveness": msg("Distinctiveness"),
+    "relevance": msg("Relevance"),
+    "particular": msg("Particular to this topic"),
+    "frequent": msg("Frequent in this topic"),
+    "of_this_topic": msg("{share} of this topic"),
+    "of_all_topics": msg("{share} of all topics"),
+    "in_this_topic": msg("In this topic"),
+    "in_all_topics": msg("In all topics"),
+    "relevant_first": msg("Each term's probability in the model, most relevant first."),
+    "distinctive_first": msg("Each term's probability in the model, most distinctive first."),
+    "terms_file": msg("topic {number} terms"),
+    "typical_sentences": msg("Typical sentences"),
+    "typical_documents": msg("Typical documents, with their share of this topic"),
+    "shares_terms_with": msg("Shares terms with"),
+    "occurs_with": msg("Occurs together with"),
+    "every_topic": msg("Every topic"),
+    "relevant_terms": msg("Terms by relevance, λ = {weight}"),
+    "distinctive_terms": msg("Distinctive terms"),
+}
+
+_MAP = {
+    "map": msg("Map"),
+    "map_note": msg(
+        "Similar topics lie close together, nudged apart to stay readable. Larger circles have larger shares."
+    ),
+    "link_by": msg("Link by"),
+    "shared_terms": msg("Shared terms"),
+    "occurring_together": msg("Occurring together"),
+    "map_title": msg("How the topics relate"),
+    "map_file": msg("topic map"),
+    "of_these_documents": msg("{share} of these documents"),
+    "linked_by_terms": msg("A line joins each topic to the one it shares most terms with."),
+    "linked_by_documents": msg("A line joins each topic to the one it occurs with most in documents."),
+    "click_a_topic": msg("{note} Click a topic to read it."),
+}
+
+_SHARES = {
+    "shares": msg("Shares"),
+    "shares_note": msg("Who talks about each topic, and when. Each comparison starts with the topics that vary most."),
+    "this_topic_by": msg("This topic by {column}"),
+    "topics_compared_by": msg("Topics compared by {column}"),
+    "all_topics_by": msg("All topics by {column}"),
+    "intervals": msg("Mean share of a document, with 95% intervals."),
+    "group_size": msg("{group} (documents: {count})"),
+    "estimate": msg("{share} ({low} to {high})"),
+    "shares_file": msg("topic {numbers} by {column}"),
+    "heatmap_note": msg("Each topic's share as a multiple of its own average. Blue is more than usual."),
+    "no_topic": msg("None"),
+    "topic_to_compare": msg("Topic {number} to compare"),
+}
+
+_SEARCH = {
+    "search": msg("Term search"),
+    "search_note": msg(
+        "How the model divides the uses of a term among the topics. Width, case and kind of kana do not matter."
+    ),
+    "find_a_term": msg("Find a term"),
+    "most_frequent": msg("The most frequent terms, of {total} in all."),
+    "no_match": msg("No term matches. Try a shorter part, or the dictionary form."),
+    "all_matches": msg("Matching terms: {count} of {total}."),
+    "first_matches": msg("Matching terms: {count} of {total}. These are the first {shown}."),
+}
+
+REPORT = _FRAME | _TOPICS | _MAP | _SHARES | _SEARCH
+
+
+def unfilled(message: Message) -> str:
+    """In the current locale, with its fields left for a script to fill."""
+    names = [name for _, name, _, _ in Formatter().parse(message.template) if name]
+    return str(message.fill(**{name: f"{{{name}}}" for name in names}))

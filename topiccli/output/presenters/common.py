@@ -1,0 +1,59 @@
+"""The columns and the names of topics that several tables share."""
+
+from collections.abc import Iterable, Sequence
+
+from topiccli.analysis.ranking import leading_terms
+from topiccli.messages import msg
+from topiccli.models.model import Model
+from topiccli.output.table import Column
+from topiccli.runtime.tsv import Cell, beside
+
+NAMING_TERMS = 3
+
+ID = Column("id")
+TOPIC = Column("topic", msg("topic"))
+SHARE = Column("share", msg("share"), is_percent=True)
+LABEL = Column("label", msg("label"))
+RANK = Column("rank", msg("rank"))
+TERM = Column("term", msg("term"))
+TERMS = Column("terms", msg("terms"))
+ITEM = Column("item", msg("item"))
+DOCUMENTS = Column("documents", msg("documents"))
+PROBABILITY = Column("probability", msg("probability"))
+SCORE = Column("score", msg("score"))
+NPMI = Column("npmi", msg("NPMI"))
+
+
+def number_of(topic: int | None) -> int | None:
+    return None if topic is None else topic + 1
+
+
+def label_column(model: Model) -> list[Column]:
+    """None unless a topic has a label."""
+    return [LABEL] if any(model.labels) else []
+
+
+def label_cell(model: Model, topic: int | None) -> list[Cell]:
+    if not any(model.labels):
+        return []
+    return [None if topic is None else model.labels[topic]]
+
+
+def topic_names(model: Model) -> list[str]:
+    """Each topic's number, and its label or first terms."""
+    names = []
+    for topic, terms in enumerate(leading_terms(model, NAMING_TERMS)):
+        name = model.labels[topic] or "・".join(model.vocabulary[term] for term in terms)
+        names.append(f"{topic + 1} {name}")
+    return names
+
+
+def metadata_columns(names: Iterable[str], ours: Sequence[Column]) -> list[Column]:
+    """The user's own, renamed where they clash with ours."""
+    taken = [column.name for column in ours]
+    return list(map(Column, beside(taken, names)[len(taken) :]))
+
+
+def spaced(terms: list[str]) -> list[str]:
+    """Terms that can be joined by spaces and split again."""
+    return ["_".join(term.split()) for term in terms]
