@@ -198,3 +198,9 @@ def test_a_model_shows_its_topics(made):
     model = topiccli.load(made("lda.npz"))
     for shown in (repr(model), model._repr_html_()):
         assert f"{model.mean_shares()[0]:.1%}" in shown and "LDA model; topics: 3" in shown
+
+
+def test_the_recommended_k_is_marked_within_80_columns(made, as_on_a_terminal):
+    shown = run("choose-k", "plsa", made("corpus"), "-k", "2,3,8", "--locale", "ja").text
+    assert "安定性 ↑" in shown
+    assert [line.split()[0] for line in shown.splitlines() if "◀" in line] == ["3"]

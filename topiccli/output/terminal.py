@@ -13,7 +13,7 @@ from topiccli.output.standard_error import printable, screen_cleared
 from topiccli.output.table import Bar, Marked, Percent, Table, View, decimal, for_people
 
 PAGE = 200  # rows laid out at once, so that a long table streams
-BAR_WIDTH = 14
+BAR_WIDTH = 12  # two fit in 80 columns beside Japanese headings
 COLOURS = ("red", "green", "blue", "dark_orange", "magenta", "cyan", "gold3", "medium_purple", "hot_pink", "dark_khaki")
 
 
