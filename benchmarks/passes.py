@@ -1,42 +1,56 @@
 """Milliseconds a pass of the fitting loop on a stored corpus, by model, K and threads."""
 
 import argparse
+import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from measuring import row
 
 from topiccli.corpus.store import Corpus
-from topiccli.engine.batches import Weighting, cut_into_pieces
 from topiccli.engine.kernels.compiling import use_threads
-from topiccli.engine.method import Problem
+from topiccli.engine.loading import Selection, corpus_loaders
 from topiccli.engine.shards import Host
 from topiccli.models.methods.em import Em
 from topiccli.models.methods.lda_gibbs import GibbsLDA
+from topiccli.models.problem import Problem
+from topiccli.models.weighting import Weighting
+
+METHODS = {"Em": partial(Em, beta=0.8), "GibbsLDA": GibbsLDA}
+PASSES = 10
 
 
-def milliseconds(kind, pieces, topics):
-    """Ten passes on one thread, then ten on two, three times over, so that both meet the same machine."""
-    host, method = Host(pieces, 2), kind(Problem(pieces[0].terms, topics, 1, 0, iterations=1000, beta=0.8))
+def milliseconds(method, loaders):
+    """By the number of threads. One and two take turns, so that both meet the same machine."""
+    host = Host(loaders, jobs=2)
     use_threads(2)
-    host.prepare(method.preparation(), None)
+    host.prepare(method.preparation())
     method.start(host)
     seconds = {1: [], 2: []}
-    for host.jobs in (2, 1) * 3:
+    for jobs in (2, 1) * 3:
+        host.jobs = jobs
         started = time.perf_counter()
-        for _ in range(10):
+        for _ in range(PASSES):
             method.advance(host)
-        seconds[host.jobs].append(time.perf_counter() - started)
-    return [float(np.median(each)) * 100 for each in seconds.values()]
+        seconds[jobs].append(time.perf_counter() - started)
+    return {jobs: float(np.median(each)) * 1000 / PASSES for jobs, each in seconds.items()}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     corpus = Corpus.open(parser.parse_args().corpus)
-    terms, everything = len(corpus.vocabulary.terms), np.ones(len(corpus.hashes), bool)
-    pieces = cut_into_pieces(corpus, everything, np.arange(terms, dtype=np.int32), terms, Weighting("count"), 2**40)
-    for kind, topics in ((Em, 50), (GibbsLDA, 50), (GibbsLDA, 100), (GibbsLDA, 1000)):
-        one, two = milliseconds(kind, pieces, topics)
-        row(kind.__name__, topics, one, two, one / two)
+    terms = len(corpus.vocabulary.terms)
+    everything = Selection(
+        used=np.ones(len(corpus.hashes), bool),
+        columns=np.arange(terms, dtype=np.int32),
+        terms=terms,
+        weigh=Weighting("count").apply,
+    )
+    loaders = corpus_loaders(corpus, everything, sys.maxsize)
+    for name, topics in (("Em", 50), ("GibbsLDA", 50), ("GibbsLDA", 100), ("GibbsLDA", 1000)):
+        problem = Problem(terms, topics, shards=1, seed=0, iterations=1000)
+        by_threads = milliseconds(METHODS[name](problem), loaders)
+        row(name, topics, by_threads[1], by_threads[2], by_threads[1] / by_threads[2])

@@ -13,9 +13,11 @@ import dask
 import psutil
 import pytest
 from distributed import Client
-from running import ARTICLES, LINES, NEW, contents, plant, refusal, run, topic_count, wait_for
+from running import ARTICLES, LINES, NEW, contents, plant, refusal, run, topic_count, wait_for, write
+from toy_family import Toy
 
 from topiccli.engine.checkpoint import Checkpoint
+from topiccli.models import families
 from topiccli.runtime.cluster import Cluster
 
 DASK = [sys.executable, "-m", "dask"]
@@ -42,6 +44,7 @@ class Dask:
 
     def start_worker(self, port="0"):
         place = ["--local-directory", self.folder, "--worker-port", port]
+        place += ["--preload", f"import sys; sys.path.append({str(Path(__file__).parent)!r})"]  # for toy_family
         self.start("worker", self.address, "--no-nanny", "--nthreads", "3", *place)
 
     def client(self):
@@ -105,6 +108,18 @@ def test_the_model_is_the_same_as_the_local_one(method, cluster, sharded):
     assert contents("here.npz") == contents("there.npz")
     if kind == "hdp":
         assert topic_count("there.npz") < 20  # some were merged
+
+
+def test_a_family_from_outside_gets_its_covariates(cluster, monkeypatch):
+    monkeypatch.setitem(families._FAMILIES, "toy", Toy())
+    monkeypatch.setattr("topiccli.corpus.building.GIVEN_CHARACTERS", 1000)
+    write("in.csv", "team,text\n" + "red,a b c\nblue,a b c\nblue,a b c\n" * 60)
+    run("tokenize", "in.csv", "--pretokenized", "--text-column", "text", "-o", "corpus")
+    fit = ["fit", "toy", "corpus", "-k", 3, "--covariate", "team", "--shard-size", 1, "--iterations", 5]
+    run(*fit, "-o", "here.npz")
+    run(*fit, *cluster.option, "--checkpoint-every", 0, "-o", "there.npz")
+    assert contents("here.npz") == contents("there.npz")
+    assert run("assign", "there.npz", "corpus", *cluster.option).column("topic") == ["2", "1", "1"] * 60
 
 
 def test_a_worker_s_own_error_is_not_taken_for_its_death(cluster, sharded):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from running import ARTICLES, LINES, SAMPLES, Output, plant, planted_order, refusal, run, worst_distance, write
 
-from topiccli.models.methods import grid, sweep
+from topiccli.models.methods import cells, sweep
 
 METHODS = {"lda": ["lda"], "vb": ["lda", "--method", "vb"], "plsa": ["plsa"], "nmf": ["nmf"]}
 THEMES = Output((SAMPLES / "shachuhaku-themes.tsv").read_text("utf-8"), "").by("id", "theme")
@@ -115,7 +115,7 @@ def test_parts_and_cells_lose_nothing_against_the_exact_sampler(data, monkeypatc
 
     usual = likelihood()
     monkeypatch.setattr(sweep, "PART", 1)
-    monkeypatch.setattr(grid, "MAX_GROUPS", 1)
+    monkeypatch.setattr(cells, "MOST_BANDS", 1)
     assert usual > likelihood() - 0.03
 
 

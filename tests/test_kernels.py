@@ -9,14 +9,15 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from topiccli.analysis.quality import cosines
+from topiccli.engine.batches import Batch
 from topiccli.engine.kernels.compiling import lane_copy, lane_zeros
 from topiccli.engine.kernels.counting import add_exactly, column_sums, count_pairs, histogram
 from topiccli.engine.kernels.mixture import expected_counts, temper
 from topiccli.engine.kernels.searching import Search
-from topiccli.engine.method import Problem
 from topiccli.models.folding import FoldIn
 from topiccli.models.methods import em, factorised, sweep
-from topiccli.models.methods.grid import schedule
+from topiccli.models.methods.cells import schedule
+from topiccli.models.problem import Problem
 
 SIZES = [1, 3, 16, 37]
 
@@ -48,7 +49,7 @@ def test_temper(beta):
 
 def test_an_em_iteration_is_the_tempered_posterior_summed():
     counts, beta, p_z, p_wz = random_counts(), 0.8, positive(5), positive(90, 5)
-    shard = factorised.prepare(5, counts, 0)
+    shard = factorised.prepare(5, Batch.of(counts), 0)
     n_dz = shard["state"][:, :5].astype(float)
 
     def summed(n_dz, axis):
@@ -70,6 +71,16 @@ def test_fold_in(alpha, beta, leave_out):
             posterior = words * np.maximum((row @ posterior + alpha) ** beta - leave_out * posterior, 0)
             posterior /= posterior.sum(axis=1, keepdims=True)
         np.testing.assert_allclose(n, row @ posterior, rtol=1e-4)
+
+
+def test_fold_in_with_a_prior_for_each_document():
+    counts = random_counts()
+    words = lane_copy(positive(90, 19) ** 4)
+    alpha = positive(30, 19)
+    together = FoldIn(words, np.ones(19), leave_out=True, jobs=2)(counts, alpha=alpha)
+    for row in range(30):
+        alone = FoldIn(words, alpha[row], leave_out=True)(counts[[row]])
+        np.testing.assert_array_equal(together[[row]], alone)
 
 
 def test_counting():
@@ -107,38 +118,51 @@ def test_the_schedule_is_the_same_order_for_any_threads(threads):
 class Chain:
     """The sampler on one shard, with fixed priors."""
 
-    def __init__(self, counts, alpha, eta):
-        self.alpha, self.eta, self.terms = alpha, eta, counts.shape[1]
-        self.shard = sweep.prepare(Problem(self.terms, len(alpha), 1, 0), counts, 0) | {"number": np.array([0])}
-        self.z, self.random = self.shard["state"], np.random.default_rng(0)
+    def __init__(self, counts, alpha, eta, groups=None):
+        self.eta = eta
+        self.alpha = alpha
+        self.topics = alpha.shape[-1]
+        self.terms = counts.shape[1]
+        self.groups = np.zeros(counts.shape[0], int) if groups is None else np.array(groups)
+        problem = Problem(self.terms, self.topics, shards=1, seed=0)
+        self.shard = sweep.prepare(problem, lambda batch: self.groups[batch.documents], Batch.of(counts), 0)
+        self.shard["number"] = np.array([0])
+        self.z = self.shard["state"]
+        self.random = np.random.default_rng(0)
         self.n_wk = self.recount("words", self.terms)
 
     def recount(self, rows, size):
-        return count_pairs(self.shard[rows], self.z, size, len(self.alpha))
+        return count_pairs(self.shard[rows], self.z, size, self.topics)
 
     def step(self, is_sparse=False, is_averaged=False, **changes):
-        totals, counter = self.n_wk.sum(axis=0)[: len(self.alpha)], int(self.random.integers(2**62))
+        totals = self.n_wk.sum(axis=0)[: self.topics]
+        counter = int(self.random.integers(2**62))
         step = sweep.Sweep(self.n_wk, totals, self.alpha, self.eta, counter, is_averaged=is_averaged)
         sampler = sweep.sampler_for(step, self.shard)._replace(**changes)
         sweep.sample(sweep.as_sparse(sampler) if is_sparse else sampler)
         return sampler
 
     def log_joint(self, z):
-        n_dk, n_wk = (np.zeros((size, len(self.alpha))) for size in (len(self.shard["lengths"]), self.terms))
-        np.add.at(n_dk, (self.shard["documents"], z), 1)
+        n_dk = np.zeros((len(self.groups), self.topics))
+        n_wk = np.zeros((self.terms, self.topics))
+        np.add.at(n_dk, (self.shard["documents"][self.shard["rows"]], z), 1)
         np.add.at(n_wk, (self.shard["words"], z), 1)
         of_words = gammaln(n_wk + self.eta).sum() - gammaln(n_wk.sum(axis=0) + self.terms * self.eta).sum()
-        return gammaln(n_dk + self.alpha).sum() + of_words
+        return gammaln(n_dk + np.atleast_2d(self.alpha)[self.groups]).sum() + of_words
 
 
 @pytest.mark.parametrize(
-    ("counts", "alpha"),
-    [([[2, 1, 0], [0, 1, 1]], [0.4, 1.1]), ([[1, 1, 0]], [0.3, 0.8, *[0.01] * 14, 0.5, 0.2])],
-    ids=["one lane each", "past one vector"],
+    ("counts", "alpha", "groups"),
+    [
+        ([[2, 1, 0], [0, 1, 1]], [0.4, 1.1], None),
+        ([[1, 1, 0]], [0.3, 0.8, *[0.01] * 14, 0.5, 0.2], None),
+        ([[2, 0, 0], [0, 1, 1], [1, 0, 0]], [[0.2, 1.5], [2, 0.3], [0.7, 0.7]], [1, 2, 0]),
+    ],
+    ids=["one lane each", "past one vector", "a row of alpha for each group"],
 )
-def test_the_sampler_draws_from_the_exact_posterior(counts, alpha):
-    chain = Chain(sparse.csr_array(np.array(counts, np.float32)), np.array(alpha), 0.3)
-    states = list(product(range(len(alpha)), repeat=len(chain.z)))
+def test_the_sampler_draws_from_the_exact_posterior(counts, alpha, groups):
+    chain = Chain(sparse.csr_array(np.array(counts, np.float32)), np.array(alpha), 0.3, groups)
+    states = list(product(range(chain.topics), repeat=len(chain.z)))
     exact = np.exp([chain.log_joint(list(z)) for z in states])
     seen = Counter()
     for _ in range(20_000):
@@ -154,7 +178,7 @@ def test_one_draw_follows_its_conditional(is_sparse):
     chain.z[:] = chain.random.integers(9, size=len(chain.z))
     others = chain.n_wk = chain.recount("words", 12)
     others += 200 * (np.arange(12) != chain.shard["words"][0])[:, None]  # one token then hardly moves n_k
-    d, w, seen = chain.shard["documents"][0], chain.shard["words"][0], np.zeros(20)
+    d, w, seen = chain.shard["rows"][0], chain.shard["words"][0], np.zeros(20)
     for _ in range(10_000):
         sampler = chain.step(is_sparse, cells=np.array([0, 1]))
         seen[chain.z[0]] += 1
@@ -175,8 +199,17 @@ def test_every_sweep_conserves_the_counts(topics, is_sparse):
         sampler = chain.step(is_sparse)
         assert len(sampler.gained) > 1 and sampler.part > 1 and chain.z.max() < topics
         np.testing.assert_array_equal(chain.n_wk, chain.recount("words", 300))
-        np.testing.assert_array_equal(sampler.n_dk, chain.recount("documents", 201))
+        np.testing.assert_array_equal(sampler.n_dk, chain.recount("rows", 201))
         np.testing.assert_array_equal(sampler.gained.sum(axis=0), chain.n_wk.sum(axis=0) - before)
+
+
+def test_groups_keep_their_priors_where_one_group_would_be_drawn_sparsely(monkeypatch):
+    monkeypatch.setattr(sweep, "SPARSE_FROM", 1)
+    monkeypatch.setattr(sweep, "SPARSE_COST", 0)
+    groups = np.arange(200) % 3
+    chain = Chain(random_counts(200, 300), np.eye(3, 20) * 1e12 + 1e-5, 1e4, groups)
+    sweep.sweep_shard(sweep.Sweep(chain.n_wk, chain.n_wk.sum(axis=0)[:20], chain.alpha, chain.eta, 0), chain.shard)
+    np.testing.assert_array_equal(chain.z, groups[chain.shard["documents"]][chain.shard["rows"]])
 
 
 @pytest.mark.parametrize("top", [1, 7, None])

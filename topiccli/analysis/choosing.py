@@ -18,10 +18,10 @@ from topiccli.corpus.store import Corpus
 from topiccli.engine.training import Run
 from topiccli.errors import InputError
 from topiccli.messages import msg
+from topiccli.models.family import Chosen, Family
 from topiccli.models.fitting import fit_trial
 from topiccli.models.inference import read_known
 from topiccli.models.model import Model
-from topiccli.models.options import FitOptions
 from topiccli.runtime.progress import hushed, note, task
 
 FEWEST_TEXTS = 10
@@ -58,7 +58,7 @@ class Choice(NamedTuple):
         return self.recommended is self.trials[0] and self.recommended.topics > 1
 
 
-def choose(corpus: Corpus, options: FitOptions, grid: list[int], seeds: int, jobs: int) -> Choice:
+def choose(corpus: Corpus, family: Family[Chosen], options: Chosen, grid: list[int], seeds: int, jobs: int) -> Choice:
     is_test = _held_out(corpus, options.seed)
     note(msg("Holding out {count:,} of {total:,} documents.", count=int(is_test.sum()), total=len(is_test)))
     trials: list[Trial] = []
@@ -66,7 +66,8 @@ def choose(corpus: Corpus, options: FitOptions, grid: list[int], seeds: int, job
         for topics in sorted(grid, reverse=True):  # if one is too many, say so at once
             models = []
             for seed in range(options.seed, options.seed + seeds):
-                models.append(fit_trial(corpus, replace(options, topics=topics, seed=seed), Run(jobs), ~is_test))
+                tried = replace(options, topics=topics, seed=seed)
+                models.append(fit_trial(corpus, family, tried, Run(jobs), ~is_test))
                 advance(seeds * len(trials) + len(models), seeds * len(grid))
             trials.append(_trial(models, corpus, is_test, jobs))
     return choice_among(trials[::-1])

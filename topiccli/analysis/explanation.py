@@ -14,7 +14,6 @@ from topiccli.corpus.terms.tokenizer import locate
 from topiccli.engine.batches import entry_rows
 from topiccli.languages.word import Word
 from topiccli.messages import msg
-from topiccli.models.folding import FoldIn
 from topiccli.models.inference import Reader
 from topiccli.models.model import Model
 from topiccli.sources.document import Document
@@ -34,23 +33,22 @@ class Explanation(NamedTuple):
 def explanations(model: Model, chunks: Iterable[Analysed], jobs: int) -> Iterator[Explanation]:
     model.require_probabilities(msg("{command.explain}"))
     reader = Reader(model)
-    fold_in = FoldIn.of(model, jobs)
+    inference = model.family.inference(model, jobs)
     size = len(model.vocabulary)
     for analysed in chunks:
         stream = analysed.stream
-        counts = reader.read(analysed).counts
-        likeliest = np.zeros((counts.nnz + 1, 2), np.float32)  # an unknown token may look past the last entry
-        fold_in(counts, likeliest)
+        batch = reader.read(analysed).batch
+        counts = batch.counts
+        likeliest = inference.likeliest(batch)
         terms = reader.columns(analysed.words)[stream.tokens]
         entries = np.searchsorted(entry_rows(counts) * size + counts.indices, stream.documents() * size + terms)
-        topics, probabilities = likeliest[entries].T
         for document, (start, end) in zip(analysed.documents, pairwise(stream.offsets.tolist()), strict=True):
             known = start + np.flatnonzero(terms[start:end] >= 0)
             yield Explanation(
                 document,
                 terms=terms[known],
-                topics=topics[known].astype(np.int64),
-                probabilities=probabilities[known],
+                topics=likeliest.topics[entries[known]].astype(np.int64),
+                probabilities=likeliest.probabilities[entries[known]],
                 tokens=stream.tokens[known],
                 words=analysed.words,
             )

@@ -10,13 +10,13 @@ from scipy import sparse
 from topiccli.analysis.ranking import settled_topics_of_terms, top_of
 from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.terms.tokenizer import tokenize
-from topiccli.engine.batches import Weighting
 from topiccli.engine.kernels.searching import Search
 from topiccli.errors import InputError
 from topiccli.languages.normalize import fold
 from topiccli.messages import listed, msg, option_named
 from topiccli.models.inference import Scored, read_known, score
 from topiccli.models.model import Model
+from topiccli.models.weighting import Weighting
 from topiccli.runtime.progress import task
 from topiccli.sources.document import Document
 

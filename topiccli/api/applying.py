@@ -21,7 +21,7 @@ from topiccli.api.commands import command
 from topiccli.api.frontend import delivered
 from topiccli.errors import NoDocuments, UsageError
 from topiccli.messages import msg
-from topiccli.models.family import Seed
+from topiccli.models.options import Seed
 from topiccli.options import Flag, Number, Option, Repeated, Text, Whole
 
 if TYPE_CHECKING:

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from topiccli.api.arguments import SavedModel, Written
 from topiccli.api.frontend import current_frontend
-from topiccli.api.parameters import REQUIRED, Parameter, parameters_of
 from topiccli.errors import InputError, UsageError
 from topiccli.messages import Message, msg, option_named, speaking
 from topiccli.output.claims import claimed
+from topiccli.parameters import REQUIRED, Parameter, parameters_of
 from topiccli.runtime.progress import listening
 
 if TYPE_CHECKING:
-    from topiccli.models.family import Family
+    from topiccli.models.family import AnyFamily
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -31,9 +31,9 @@ _cleanup: ContextVar[ExitStack] = ContextVar("cleanup")
 class Kinds:
     """For a command whose first argument is a kind of model, on which its other options depend."""
 
-    takes: Callable[["Family"], bool]
-    parameters: Callable[["Family"], Iterable[Parameter]]
-    example: Callable[["Family"], str]
+    takes: Callable[["AnyFamily"], bool]
+    parameters: Callable[["AnyFamily"], Iterable[Parameter]]
+    example: Callable[["AnyFamily"], str]
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Command:
     def description(self) -> Message:
         return described(self.function)
 
-    def parameters(self, family: "Family | None" = None) -> list[Parameter]:
+    def parameters(self, family: "AnyFamily | None" = None) -> list[Parameter]:
         own = list(parameters_of(inspect.unwrap(self.function)))
         return [*self.kinds.parameters(family), *own] if self.kinds and family else own
 
@@ -103,7 +103,7 @@ def _attending(locale: Any, is_quiet: bool) -> Iterator[None]:
             raise
 
 
-def _family(definition: Command, given: Mapping[str, Any]) -> "Family | None":
+def _family(definition: Command, given: Mapping[str, Any]) -> "AnyFamily | None":
     if definition.kinds is None:
         return None
     from topiccli.models.families import family_named

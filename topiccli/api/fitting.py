@@ -1,7 +1,6 @@
 """Commands that make or change a model."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
 
@@ -19,18 +18,18 @@ from topiccli.api.arguments import (
 )
 from topiccli.api.commands import Kinds, command
 from topiccli.api.frontend import delivered, summarise
-from topiccli.api.parameters import Parameter, parameters_of
 from topiccli.errors import NoDocuments, UsageError
 from topiccli.limits import TOPICS
 from topiccli.messages import msg, speaking
 from topiccli.options import Commas, File, Flag, Number, Option, Share, StrPath, Whole, WordGroups, path_of
 from topiccli.output import claims
+from topiccli.parameters import Parameter, parameters_of
 from topiccli.runtime.progress import note
 
 if TYPE_CHECKING:
     from topiccli.api.results import Model
-    from topiccli.models.family import Family
-    from topiccli.models.options import FitOptions
+    from topiccli.models.family import AnyFamily
+    from topiccli.models.options import Options
     from topiccli.output.table import Table
 
 _NOT_COMPARED = ("topics", "restarts", "shard_size", "seed_words")
@@ -64,14 +63,14 @@ class _Names(File):
         return path_of(value)
 
 
-def _fit_parameters(family: "Family") -> Iterator[Parameter]:
+def _fit_parameters(family: "AnyFamily") -> Iterator[Parameter]:
     yield from parameters_of(family.options)
     if family.is_iterative:
         yield from parameters_of(RunOptions)
     yield from parameters_of(CorpusOptions)
 
 
-def _trial_parameters(family: "Family") -> Iterator[Parameter]:
+def _trial_parameters(family: "AnyFamily") -> Iterator[Parameter]:
     yield from (each for each in parameters_of(family.options) if each.name not in _NOT_COMPARED)
     yield from parameters_of(CorpusOptions)
 
@@ -88,6 +87,7 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
     from topiccli.analysis.topics import ranked_topics
     from topiccli.api.opening import chosen_terms, open_inputs
     from topiccli.api.results import saved
+    from topiccli.models.families import family_named
     from topiccli.output.presenters.fit_log import log_table
     from topiccli.output.presenters.topics import topic_table
     from topiccli.output.writers import write_table
@@ -95,7 +95,8 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
     place = Path(output) if output else None
     if options.get("resume") and place is None:
         raise UsageError(msg("{option.resume} needs {option.output}, beside which the checkpoint is kept."))
-    fit_options = _fit_options(kind, options)
+    family = family_named(kind)
+    chosen = _model_options(family, options)
     inputs = open_inputs(input, options, scheduler=options.get("scheduler"))
     corpus = inputs.corpus(chosen_terms(options), beside=place)
     inputs.local.close()  # the fit needs their memory more
@@ -105,14 +106,14 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
 
     log = options.get("log")
     run = Run(
-        inputs.local.jobs,
-        place,
-        inputs.cluster,
-        options.get("resume", False),
-        options.get("checkpoint_every"),
+        jobs=inputs.local.jobs,
+        output=place,
+        cluster=inputs.cluster,
+        resume=options.get("resume", False),
+        checkpoint_seconds=options.get("checkpoint_every"),
         is_logged=bool(log),
     )
-    model = saved(fitting.fit(corpus, fit_options, run), place)
+    model = saved(fitting.fit(corpus, family, chosen, run), place)
     if log:
         write_table(log_table(model, run.log), log)
     if run.checkpoint:
@@ -144,13 +145,16 @@ def choose_k(
     """Try several numbers of topics, and recommend one."""
     from topiccli.analysis.choosing import choose
     from topiccli.api.opening import chosen_terms, open_inputs
+    from topiccli.models.families import family_named
     from topiccli.output.page import choose_k_page, write_page
     from topiccli.output.presenters.choosing import advice, choice_data, choice_table
     from topiccli.output.table import document_locale
 
+    family = family_named(kind)
+    chosen = _model_options(family, options | {"topics": max(topics)})
     inputs = open_inputs(input, options)
     corpus = inputs.corpus(chosen_terms(options))
-    choice = choose(corpus, _fit_options(kind, options | {"topics": 1}), list(set(topics)), seeds, inputs.local.jobs)
+    choice = choose(corpus, family, chosen, list(set(topics)), seeds, inputs.local.jobs)
     note(advice(choice))
     locale = document_locale(corpus.vocabulary.terms)
     if chart:
@@ -228,16 +232,13 @@ def label(
     return after
 
 
-def _fit_options(kind: str, options: Mapping[str, Any]) -> "FitOptions":
+def _model_options(family: "AnyFamily", given: Mapping[str, Any]) -> "Options":
+    """The family's own among a command's options, with their files of words read."""
     from topiccli.api.opening import word_groups
-    from topiccli.models.families import family_named
-    from topiccli.models.options import FitOptions
 
-    family = family_named(kind)
-    values: dict[str, Any] = {}
+    values = dict(given)
     for parameter in parameters_of(family.options):
-        if parameter.name in options:
-            value = options[parameter.name]
-            values[parameter.name] = word_groups(value) if isinstance(parameter.option.kind, WordGroups) else value
-    flat = asdict(family.options(**values)) | {"hdp": {"method": "gibbs"}, "nmf": {"beta": 1.0}}.get(kind, {})  # type: ignore[operator]
-    return FitOptions(kind=kind, **{name: None if value == "auto" else value for name, value in flat.items()})  # type: ignore[arg-type]
+        if parameter.name in given and isinstance(parameter.option.kind, WordGroups):
+            values[parameter.name] = word_groups(given[parameter.name])
+    chosen: Options = family.options.checked(values)
+    return chosen

@@ -7,14 +7,14 @@ import click
 from click.shell_completion import CompletionItem
 
 from topiccli.api.commands import Command, described
-from topiccli.api.parameters import REQUIRED, Parameter
 from topiccli.cli.help import Helpful, example_lines
 from topiccli.errors import UsageError
 from topiccli.messages import msg
 from topiccli.options import Flag, Kind
+from topiccli.parameters import REQUIRED, Parameter
 
 if TYPE_CHECKING:
-    from topiccli.models.family import Family
+    from topiccli.models.family import AnyFamily
 
 
 def click_command(command: Command) -> click.Command:
@@ -39,7 +39,7 @@ class _Typed(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 class _Runnable(Helpful):
-    def __init__(self, command: Command, family: "Family | None" = None) -> None:
+    def __init__(self, command: Command, family: "AnyFamily | None" = None) -> None:
         self.parameters = command.parameters(family)
         super().__init__(family.name if family else command.name, params=list(map(_click_parameter, self.parameters)))
         self._function = command.function

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from topiccli.api.commands import Command
-from topiccli.api.parameters import REQUIRED, Parameter
 from topiccli.messages import Message, msg
 from topiccli.options import Flag
+from topiccli.parameters import REQUIRED, Parameter
 
 if TYPE_CHECKING:
-    from topiccli.models.family import Family
+    from topiccli.models.family import AnyFamily
 
 LONGEST_NAME = 30  # columns; a longer one has its text on the next line
 _UNBROKEN = re.compile(r" *[\[「（]?(?:[!-~]+|\S)[\]、。」）ー]*")  # Japanese may break between most characters
@@ -64,7 +64,7 @@ def command_entries(group: click.Group, ctx: click.Context, names: Sequence[str]
     return [Entry(name.ljust(11), command.get_short_help_str()) for name, command in commands.items() if command]
 
 
-def example_lines(command: Command, family: "Family | None" = None) -> list[str]:
+def example_lines(command: Command, family: "AnyFamily | None" = None) -> list[str]:
     if command.kinds and family:
         return [f"topiccli {command.name} {family.name} {command.kinds.example(family)}"]
     return [f"topiccli {example}" for example in command.examples]

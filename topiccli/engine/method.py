@@ -2,71 +2,57 @@
 
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from topiccli.engine.shards import Prepare, Shards
-from topiccli.models.model import Priors
 
 LogRow = dict[str, float]
 
 
-@dataclass(frozen=True)
-class Problem:
-    terms: int
-    topics: int
-    shards: int
-    seed: int
-    restart: int = 0
-    iterations: int | None = None
-    alpha: NDArray[np.float64] | None = None  # each of these three is learned unless given
-    eta: float | None = None
-    beta: float | None = None
-    base: NDArray[np.float32] | None = None  # V × padded K counts that stay: old evidence, or seed words
-    continues: bool = False  # base is a whole earlier model, and the new documents start from it
-    is_logged: bool = False  # measure every iteration; this must not change the result
-
-    def random(self, *purpose: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed, self.restart, *purpose])
+class HasScore(Protocol):
+    @property
+    def score(self) -> float:
+        """Higher is better, among restarts."""
 
 
-class Fitted(NamedTuple):
-    counts: NDArray[Any]  # V × K, without the base
-    priors: Priors
-    score: float  # higher is better, among restarts
-    summary: str
+Outcome = TypeVar("Outcome", bound=HasScore)
 
 
-class Method(ABC):
-    """A pass at a time, with everything that changes in `state`, a dataclass of arrays and JSON values."""
+class Progress(NamedTuple):
+    """In passes. The two are equal at the end."""
+
+    done: int
+    total: int  # or the best guess at it
+
+
+class Method(ABC, Generic[Outcome]):
+    """A pass at a time, with everything that changes in `state`.
+
+    The state and the outcome go into checkpoints. Each is a dataclass whose fields are arrays, JSON values,
+    lists and dictionaries of those, or dataclasses of the same kind.
+    """
 
     state: Any
     state_type: type
-
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    outcome_type: type[Outcome]
 
     @abstractmethod
     def preparation(self) -> Prepare:
-        """How counts become a shard. It is sent to workers, so it carries nothing large."""
+        """How a batch becomes a shard. It is sent to workers, so it carries nothing large."""
 
     @abstractmethod
     def start(self, shards: Shards) -> list[LogRow]:
-        """Returns the stamped rows of any iterations that belong in the log."""
+        """Set `state`. Returns the stamped rows of any iterations that belong in the log."""
 
     @abstractmethod
     def advance(self, shards: Shards) -> LogRow:
         """One pass over the shards."""
 
     @abstractmethod
-    def progress(self) -> tuple[int, int]:
-        """Passes done, and the best guess at the total; equal at the end."""
+    def progress(self) -> Progress: ...
 
     @abstractmethod
-    def result(self, shards: Shards) -> Fitted: ...
+    def outcome(self, shards: Shards) -> Outcome: ...
 
 
 def stamped(row: LogRow) -> LogRow:

@@ -1,45 +1,57 @@
-"""Running one step over every shard: in memory, from disk, or (through cluster.py) on other machines."""
+"""Running one step over every shard: in memory, from disk, or (through cluster.py) on other machines.
+
+A shard is a dictionary of arrays. Those whose names begin with STATE change in place, and are in checkpoints.
+"""
 
 import shutil
 import weakref
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.engine.batches import Counts, Piece
+from topiccli.engine.batches import Batch
 from topiccli.engine.kernels.compiling import lane_copy, threads
 from topiccli.engine.kernels.counting import add_exactly
-from topiccli.runtime.arrays import Arrays, damage_reported, read_arrays, require
+from topiccli.engine.loading import Loader
+from topiccli.engine.snapshots import Snapshot, checkpoint_damage_reported
+from topiccli.messages import msg
+from topiccli.runtime.arrays import Arrays, require
 
-STATE = "state"  # the one array of a shard that changes, and so is in checkpoints
+STATE = "state"
 CACHE = "cache"  # an array that a step can make again, kept only while the shard stays in memory
+NUMBER = "number"  # of the shard, as an array of one value
 
-
-class Result(NamedTuple):
-    word_sums: list[NDArray[Any]]  # each V × padded K, added over the shards
-    details: list[Any]  # something small from each shard, in the shards' order
-
-    def total(self, field: int | None = None) -> Any:
-        """The details, or one field of each, added in order."""
-        return sum(detail if field is None else detail[field] for detail in self.details)
-
-
+Detail = TypeVar("Detail")
 WordSums = list[NDArray[np.float32]]
-Prepare = Callable[[Counts, int], Arrays]  # a shard's counts and its number
-Step = Callable[[Arrays], tuple[WordSums, Any]]
+Prepare = Callable[[Batch, int], Arrays]  # a shard's batch and its number
+Step = Callable[[Arrays], tuple[WordSums, Detail]]
+
+
+@dataclass(frozen=True)
+class Result(Generic[Detail]):
+    word_sums: list[NDArray[Any]]  # each V × padded K, added over the shards
+    details: list[Detail]  # something small from each shard, in the shards' order
+
+    def total(self) -> Detail:
+        """The details added in order; named tuples, field by field."""
+        details: list[Any] = self.details
+        if isinstance(details[0], tuple):
+            record: Callable[..., Any] = type(details[0])
+            return cast(Detail, record(*map(sum, zip(*details, strict=True))))
+        return cast(Detail, sum(details))
 
 
 class Shards(Protocol):
-    def prepare(self, prepare: Prepare, checkpoint: Path | None) -> None: ...
+    def prepare(self, prepare: Prepare, snapshot: Snapshot | None = None) -> None: ...
 
-    def run(self, step: Step) -> Result: ...
+    def run(self, step: Step[Detail]) -> Result[Detail]: ...
 
-    def save(self, checkpoint: Path) -> None: ...
+    def save(self, snapshot: Snapshot) -> None: ...
 
     def first_alone(self) -> "Shards":
         """The first shard, in this process: a fair sample of the corpus."""
@@ -48,36 +60,33 @@ class Shards(Protocol):
 class Host:
     """Holds some shards. The only shard of a fit stays in memory. Several need `scratch`, and are mapped in turn."""
 
-    def __init__(self, pieces: Sequence[Piece], jobs: int, scratch: Path | None = None) -> None:
-        self._pieces, self.jobs = pieces, jobs
+    def __init__(self, loaders: Sequence[Loader], jobs: int, scratch: Path | None = None) -> None:
+        self.jobs = jobs
+        self._loaders = loaders
         self._resident: Arrays = {}
         self._folder = Path(mkdtemp(dir=scratch)) if scratch else None
         if self._folder:
             weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
 
-    def prepare(self, prepare: Prepare, checkpoint: Path | None) -> None:
-        for piece in self._pieces:
+    def prepare(self, prepare: Prepare, snapshot: Snapshot | None = None) -> None:
+        for loader in self._loaders:
             self._resident = {}
             with threads(self.jobs):
-                shard = prepare(piece.counts(), piece.number) | {"number": np.array([piece.number])}
-            if checkpoint:
-                with checked(checkpoint):
-                    saved = read_arrays(state_path(checkpoint, piece.number))[STATE]
-                    require(saved.shape == shard[STATE].shape, "a shard has the wrong shape")
-                    require(saved.dtype.kind == "f" or saved.max(initial=0) < shard["topics"], "an unknown topic")
-                    np.copyto(shard[STATE], saved, casting="no")
+                shard = prepare(loader.load(), loader.number) | {NUMBER: np.array([loader.number])}
+            if snapshot:
+                _restore(shard, snapshot, loader.number)
             if self._folder:
                 for name, array in shard.items():
-                    np.save(self._folder / f"{piece.number}.{name}.npy", array)
+                    np.save(self._folder / f"{loader.number}.{name}.npy", array)
             else:
                 self._resident = shard
 
-    def run(self, step: Step) -> Result:
+    def run(self, step: Step[Detail]) -> Result[Detail]:
         totals: list[NDArray[np.float64]] = []
         details = []
         with threads(self.jobs):
-            for piece in self._pieces:
-                sums, detail = step(self._open(piece))
+            for loader in self._loaders:
+                sums, detail = step(self._open(loader.number))
                 if not self._folder:
                     return Result(sums, [detail])
                 totals = totals or [np.zeros(each.shape) for each in sums]
@@ -86,29 +95,33 @@ class Host:
                 details.append(detail)
         return Result(totals, details)
 
-    def save(self, checkpoint: Path) -> None:
-        for piece in self._pieces:
-            np.savez(state_path(checkpoint, piece.number), state=self._open(piece)[STATE])
+    def save(self, snapshot: Snapshot) -> None:
+        for loader in self._loaders:
+            snapshot.write_shard(loader.number, _state_of(self._open(loader.number)))
 
     def first_alone(self) -> "Host":
-        return Host(self._pieces[:1], self.jobs)
+        return Host(self._loaders[:1], self.jobs)
 
-    def _open(self, piece: Piece) -> Arrays:
+    def _open(self, number: int) -> Arrays:
         if not self._folder:
             return self._resident
-        files = self._folder.glob(f"{piece.number}.*.npy")
-        return {file.suffixes[0][1:]: np.asarray(np.load(file, mmap_mode="r+")) for file in files}
-
-
-def state_path(checkpoint: Path, shard: int) -> Path:
-    return checkpoint / f"{shard}.npz"
-
-
-def checked(checkpoint: Path) -> AbstractContextManager[None]:
-    return damage_reported(checkpoint, "checkpoint", "Delete it and fit again.")
+        files = self._folder.glob(f"{number}.*.npy")
+        return {file.stem.partition(".")[2]: np.asarray(np.load(file, mmap_mode="r+")) for file in files}
 
 
 def as_lanes(sums: NDArray[Any]) -> NDArray[np.float32]:
     """Word sums in the layout that kernels take, copied only if they are not so already."""
     is_ready = sums.dtype == np.float32 and sums.flags.writeable and sums.flags.aligned
     return sums if is_ready else lane_copy(sums)
+
+
+def _state_of(shard: Arrays) -> Arrays:
+    return {name: array for name, array in shard.items() if name.startswith(STATE)}
+
+
+def _restore(shard: Arrays, snapshot: Snapshot, number: int) -> None:
+    with checkpoint_damage_reported(snapshot.folder):
+        saved = snapshot.read_shard(number)
+        for name, array in _state_of(shard).items():
+            require(saved[name].shape == array.shape, msg("a shard has the wrong shape"))
+            np.copyto(array, saved[name], casting="no")

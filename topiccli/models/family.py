@@ -1,58 +1,57 @@
-"""What a kind of model must say about itself. Everything else follows from this."""
+"""What a kind of model must say about itself. Everything else follows from this.
 
+Help lists the families, so this module and theirs import NumPy only inside the methods that need it.
+"""
+
+import sys
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from topiccli.limits import TOPICS
+from topiccli.errors import InputError
 from topiccli.messages import Message, msg
-from topiccli.models.options import SHARD_TOKENS, WEIGHTS
-from topiccli.options import Choice, Option, Share, Whole, WordGroups
+from topiccli.models.options import IterativeOptions, Options
+from topiccli.runtime.progress import note
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from topiccli.models.folding import Inference
     from topiccli.models.model import Model
+    from topiccli.models.problem import Problem, TopicMethod, Training
+    from topiccli.models.topics import Fitted, Topics
+    from topiccli.runtime.arrays import Arrays
 
-TOPIC_COUNT = Whole(1, TOPICS, "K")
-Seed = Annotated[int, Option(Whole(0, 2**63), msg("For the random numbers."))]
-SeedWords = Annotated[
-    tuple[tuple[str, ...], ...], Option(WordGroups(), msg("Named topics, one a line: the name, then its terms."))
-]
+Chosen = TypeVar("Chosen", bound=Options)
+ChosenIterative = TypeVar("ChosenIterative", bound=IterativeOptions)
 
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """What the user chose about a fit. Each field is an option of `fit`, and is saved in the model."""
-
-    topics: Annotated[int, Option(TOPIC_COUNT, msg("The number of topics; choose-k compares several."), short="-k")]
-    seed: Seed = 0
-    min_df: Annotated[
-        int | None, Option(Whole(), msg("Drop terms in fewer documents."), msg("1 to 10, by the corpus's size"))
-    ] = None
-    max_df: Annotated[
-        float | None, Option(Share(), msg("Drop terms in a larger share of documents."), msg("1, which drops none"))
-    ] = None
-    weight: Annotated[
-        Literal["count", "log", "binary"] | None,
-        Option(Choice(*WEIGHTS), msg("How repeats count."), msg("count; binary for {option.pairs}")),
-    ] = None
+TOPIC_AXIS = "topics"
+TERM_AXIS = "terms"
 
 
-@dataclass(frozen=True, kw_only=True)
-class IterativeOptions(Options):
-    iterations: Annotated[int | None, Option(Whole(), msg("Passes over the data."), msg("until progress ends"))] = None
-    restarts: Annotated[int, Option(Whole(), msg("Fit N times and keep the best."))] = 1
-    shard_size: Annotated[int, Option(Whole(placeholder="TOKENS"), msg("Tokens in memory at once."))] = SHARD_TOKENS
+@dataclass(frozen=True)
+class Array:
+    """An array that a family's models hold beside their topics."""
+
+    name: str
+    axes: tuple[str, ...]  # TOPIC_AXIS, TERM_AXIS, or a name of the family's own; axes of one name have one length
+    holds: type[float | int | str] = float
+    low: float = -sys.float_info.max
+    high: float = sys.float_info.max
+    names_topics: bool = False  # its values are topics, from 0, or -1 for none
 
 
-class Family:
+class Family(ABC, Generic[Chosen]):
     """Its docstring is the help of its `fit` subcommand."""
 
     name: ClassVar[str]
-    options: ClassVar[type[Options]]
+    options: type[Chosen]
+    arrays: ClassVar[tuple[Array, ...]] = ()
     example: ClassVar[str] = "articles/ -k 20"  # the arguments of a command line
     compares_k: ClassVar[bool] = False  # whether choose-k takes it
+    is_iterative: ClassVar[bool] = False
     has_probabilities: ClassVar[bool] = True  # otherwise its topics are signed axes, and its shares coordinates
     uses_tf_idf: ClassVar[bool] = False  # its counts are weighted by rarity, and each document has length 1
 
@@ -60,9 +59,63 @@ class Family:
     def title(self) -> str:
         return self.name.upper()
 
-    @property
-    def is_iterative(self) -> bool:
-        return issubclass(self.options, IterativeOptions)
+    def options_of(self, model: "Model") -> Chosen:
+        return self.options.checked(model.options)
+
+    # What it is fitted on.
+
+    def covariates(self, options: Chosen) -> tuple[str, ...]:
+        """The metadata columns that each batch of a fit must carry."""
+        return ()
+
+    def needs_whole_counts(self, options: Chosen) -> bool:
+        return False
+
+    def shard_size(self, options: Chosen) -> int:
+        return sys.maxsize
+
+    def most_topics(self, documents: int, terms: int) -> int:
+        return min(documents, terms)
+
+    def settled(self, options: Chosen, documents: int, terms: int) -> Chosen:
+        """With the defaults that depend on the corpus's size."""
+        return options
+
+    # Fitting.
+
+    @abstractmethod
+    def fit(self, options: Chosen, training: "Training") -> "Fitted": ...
+
+    def topics(self, fitted: "Fitted") -> "Topics":
+        from topiccli.models.topics import smoothed_topics
+
+        return smoothed_topics(fitted.counts, fitted.priors)
+
+    def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
+        """The method by which `update` takes in new documents. The problem's base is the model's own evidence."""
+        raise InputError(msg("A model of {model} cannot take in new documents. Fit it again.", model=self.title))
+
+    def updated_arrays(self, model: "Model", fitted: "Fitted", decay: float) -> "Arrays":
+        """Like the priors, they stay as they are. Those of `model` have zeros for the new terms."""
+        return model.arrays
+
+    # A fitted model.
+
+    def inference(self, model: "Model", jobs: int) -> "Inference":
+        from topiccli.models.folding import DirichletInference
+
+        return DirichletInference(model, jobs)
+
+    def inference_covariates(self, options: Chosen) -> tuple[str, ...]:
+        """The columns that its inference gets. An outcome that it predicts must not be among them."""
+        return self.covariates(options)
+
+    def check(self, model: "Model") -> None:
+        """Raise ValueError if a file holds what no fit gives. Shapes and ranges have been checked."""
+        from topiccli.models.topics import require_distributions
+
+        if self.has_probabilities:
+            require_distributions(model.topic_word)
 
     def settings(self, model: "Model") -> list[tuple[Message, str]]:
         """What a report says of the priors: each line's heading and value."""
@@ -76,3 +129,27 @@ class Family:
         from topiccli.models.moments import matching_dirichlet
 
         return model.priors.alpha if model.priors.alpha.all() else matching_dirichlet(model.share_moments)
+
+
+class IterativeFamily(Family[ChosenIterative]):
+    """One that the engine fits a pass at a time, so that it has shards, restarts, a log, checkpoints and clusters."""
+
+    is_iterative = True
+
+    @abstractmethod
+    def method(self, options: ChosenIterative, problem: "Problem") -> "TopicMethod": ...
+
+    def shard_size(self, options: ChosenIterative) -> int:
+        return options.shard_size
+
+    def fit(self, options: ChosenIterative, training: "Training") -> "Fitted":
+        restarts = training.restarts(partial(self.method, options), options.restarts, options.iterations)
+        fitted = training.best_of(restarts)
+        note(restarts[0].summary(fitted))
+        return fitted
+
+    def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
+        return self.method(self.options_of(model), problem)
+
+
+AnyFamily = Family[Any]

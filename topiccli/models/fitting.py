@@ -1,11 +1,10 @@
 """A corpus and options to a model."""
 
 import hashlib
-import sys
-from collections.abc import Callable
+import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from importlib import import_module
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,41 +13,141 @@ from topiccli import __version__
 from topiccli.corpus.pruning import prune
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.tally import Tally
-from topiccli.engine.batches import Piece, cut_into_pieces, weighting_of
+from topiccli.engine.batches import cell_of
 from topiccli.engine.kernels.compiling import padded_width
-from topiccli.engine.method import Method, Problem
-from topiccli.engine.training import Run, train
+from topiccli.engine.loading import Loader, Selection, corpus_loaders
+from topiccli.engine.training import Run
 from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
+from topiccli.messages import listed, msg, msg_n, sentences
+from topiccli.models.family import Chosen, Family
 from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
-from topiccli.models.options import METHODS, FitOptions
-from topiccli.models.seeds import seed_counts, seed_entries, without_stopped_seeds
+from topiccli.models.own_arrays import conformed, reordered
+from topiccli.models.problem import Problem, Training
+from topiccli.models.seeds import seed_counts, seed_entries, seed_groups, without_stopped_seeds
+from topiccli.models.weighting import Weighting
 from topiccli.runtime.hashing import stable_hash
-from topiccli.runtime.progress import counted, note, task, warn
+from topiccli.runtime.progress import task, warn
+from topiccli.sources.columns import position_of
 
 
-def fit(corpus: Corpus, options: FitOptions, run: Run) -> Model:
+class _Unordered(NamedTuple):
+    model: Model  # with no shares yet
+    loaders: Sequence[Loader]
+
+
+def fit(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run) -> Model:
     """The topics come in the order of their shares."""
-    model, pieces = _fit_topics(corpus, options, run, np.ones(len(corpus.hashes), np.bool_))
-    if model.kind == "lsa":
-        moments = np.eye(model.topics + 1)  # coordinates are not shares
-    else:
-        with task("Finding shares"):
-            moments = measure_shares(model, pieces, run.jobs, run.cluster)
-        if emptied := corpus.size.documents_with_terms - moments[-1, -1]:
-            warn(
-                f"Pruning left no term in {counted(emptied, 'document')}, which the topics and shares leave out. "
-                "See --min-df, --max-df and --stopwords."
+    model, loaders = _fit_topics(corpus, family, options, run, np.ones(len(corpus.hashes), np.bool_))
+    if not family.has_probabilities:
+        return _largest_first(replace(model, share_moments=np.eye(model.topics + 1)))  # coordinates are not shares
+    with task(msg("Finding shares")):
+        moments = measure_shares(model, loaders, run.jobs, run.cluster)
+    if emptied := int(corpus.size.documents_with_terms - moments[-1, -1]):
+        warn(
+            msg_n(
+                "Pruning left no term in {count:,} document, which the topics and shares leave out. "
+                "See {option.min_df}, {option.max_df} and {option.stopwords}.",
+                "Pruning left no term in {count:,} documents, which the topics and shares leave out. "
+                "See {option.min_df}, {option.max_df} and {option.stopwords}.",
+                count=emptied,
             )
+        )
     return _largest_first(replace(model, share_moments=moments))
 
 
-def fit_trial(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_]) -> Model:
+def fit_trial(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run, used: NDArray[np.bool_]) -> Model:
     """Topics of the `used` documents that are only to be scored, and so have no shares and no order."""
-    model, _ = _fit_topics(corpus, options, run, used)
-    return model
+    return _fit_topics(corpus, family, options, run, used).model
+
+
+def shard_loaders(
+    corpus: Corpus,
+    family: Family[Chosen],
+    options: Chosen,
+    used: NDArray[np.bool_],
+    columns: NDArray[np.int32],
+    term_weights: NDArray[np.float32],
+) -> Sequence[Loader]:
+    """The corpus as the family wants it. `columns` has the model's term for each of the corpus's, or -1."""
+    covariates = family.covariates(options)
+    _check_columns(corpus, covariates)
+    weighting = Weighting.of(family, options, term_weights)
+    selection = Selection(used, columns, len(term_weights), weighting.apply, covariates)
+    loaders = corpus_loaders(corpus, selection, family.shard_size(options))
+
+    tokens = corpus.size.tokens
+    if weighting.weight == "count":
+        if corpus.term_counts.sum() >= TOKENS:
+            raise InputError(
+                msg("The counts add up to more than the limit of {limit:,}. Use {option.weight[log]}.", limit=TOKENS)
+            )
+        if weighting.whole:
+            tokens = int(corpus.term_counts.sum())
+    check_memory(
+        fit_bytes(options.topics, selection.terms, len(used) // len(loaders), tokens // len(loaders)),
+        msg("Fitting {topics:,} topics over {terms:,} terms", topics=options.topics, terms=selection.terms),
+        msg("Lower {option.topics} or {option.shard_size}, or raise {option.min_df}."),
+    )
+    return loaders
+
+
+def fit_bytes(topics: int, terms: int, documents: int, tokens: int) -> int:
+    """About the memory that a fit needs, with a shard of this size."""
+    return 4 * (7 * terms + 3 * documents) * padded_width(topics) + 48 * tokens
+
+
+def term_tally(corpus: Corpus, chosen: NDArray[np.bool_]) -> Tally:
+    """The chosen terms' numbers of documents, under the hashes of their keys."""
+    keys = _key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
+    hashes = np.array(list(map(stable_hash, keys)), np.uint64)
+    return Tally.from_columns(hashes, corpus.term_documents[list(keys.values())])
+
+
+def _fit_topics(
+    corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run, used: NDArray[np.bool_]
+) -> _Unordered:
+    options = without_stopped_seeds(options, corpus.rules.options)
+    seeds = seed_groups(options)
+    pruned = prune(corpus, options.min_df, options.max_df, seed_entries(seeds))
+    documents = min(corpus.size.documents_with_terms, int(used.sum()))
+    terms = int(pruned.kept.sum())
+    weight = options.weight or ("binary" if corpus.rules.options.pairs else "count")
+    options = replace(options, min_df=pruned.min_df, max_df=pruned.max_df, weight=weight)
+    options = family.settled(options, documents, terms)
+    _check_topic_count(family, options, documents, terms)
+
+    columns = np.where(pruned.kept, np.cumsum(pruned.kept) - 1, -1).astype(np.int32)
+    idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
+    term_weights = (idf if family.uses_tf_idf else np.ones(terms)).astype(np.float32)
+    loaders = shard_loaders(corpus, family, options, used, columns, term_weights)
+    base = seed_counts(corpus, columns, terms, options) if seeds else None
+    problem = Problem(terms=terms, topics=options.topics, shards=len(loaders), seed=options.seed, base=base)
+    fitted = family.fit(options, Training(problem, loaders, run, _identity(corpus, family, options)))
+
+    topics = family.topics(fitted)
+    count = len(topics.topic_word)
+    names = [name for name, *_ in seeds]
+    model = Model(
+        kind=family.name,
+        options=asdict(options) | {"mean_length": _mean_length(corpus, pruned.kept)},
+        priors=topics.priors,
+        vocabulary=[corpus.vocabulary.terms[term] for term in np.flatnonzero(pruned.kept)],
+        topic_word=topics.topic_word,
+        topic_share=topics.topic_share,
+        topic_mass=topics.topic_mass,
+        share_moments=no_moments(count),
+        labels=names + [""] * (count - len(names)),
+        term_weights=term_weights,
+        recipe=corpus.recipe,
+        rules=corpus.rules,
+        keys=_key_terms(corpus, columns, pruned.kept | pruned.too_common),
+        history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, ~pruned.kept)),
+        arrays=conformed(family.arrays, fitted.arrays, count, terms),
+    )
+    return _Unordered(model, loaders)
 
 
 def _largest_first(model: Model) -> Model:
@@ -62,137 +161,67 @@ def _largest_first(model: Model) -> Model:
         topic_mass=model.topic_mass[order],
         share_moments=model.share_moments[np.ix_(with_count, with_count)],
         labels=[model.labels[topic] for topic in order],
+        arrays=reordered(model.family.arrays, model.arrays, order),
     )
 
 
-def _fit_topics(corpus: Corpus, options: FitOptions, run: Run, used: NDArray[np.bool_]) -> tuple[Model, list[Piece]]:
-    options = without_stopped_seeds(options, corpus.rules.options)
-    pruned = prune(corpus, options.min_df, options.max_df, seed_entries(options.seed_words))
-    documents, terms = min(corpus.size.documents_with_terms, int(used.sum())), int(pruned.kept.sum())
-    options = _settled(options, corpus, documents, terms)
-    columns = np.where(pruned.kept, np.cumsum(pruned.kept) - 1, -1).astype(np.int32)
-    idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
-    term_weights = (idf if options.kind in ("lsa", "nmf") else np.ones(terms)).astype(np.float32)
-    weighting = weighting_of(options.kind, asdict(options), term_weights)
-    shard_size = sys.maxsize if options.kind == "lsa" else options.shard_size
-    pieces = cut_into_pieces(corpus, used, columns, terms, weighting, shard_size)
-    check_size(corpus, pieces, options.topics)
-
-    if options.kind == "lsa":
-        from topiccli.models.methods.lsa import decompose
-
-        fitted = decompose(pieces[0].counts(), options.topics, options.seed)
-        mass = np.linalg.norm(fitted.counts, axis=0)
-        topic_word, share = fitted.counts.T / mass[:, None], mass**2
-    else:
-        method, problem = method_of(options.kind, options.method), _problem(corpus, pieces, options)
-        fitted = train(method, problem, pieces, options.restarts, run, identity(corpus, options))
-        topic_word, mass = smoothed(fitted.counts, fitted.priors.eta)
-        share = mass
-    note(f"Fitted {counted(len(mass), 'topic')}: {fitted.summary}.")
-
-    names = [group[0] for group in options.seed_words]
-    tokens = corpus.size.tokens * corpus.term_counts[pruned.kept].sum() / corpus.term_counts.sum()
-    settings = asdict(replace(options, min_df=pruned.min_df, max_df=pruned.max_df))
-    model = Model(
-        kind=settings.pop("kind"),
-        options=settings | {"mean_length": round(float(tokens / corpus.size.documents_with_terms), 3)},
-        priors=fitted.priors,
-        vocabulary=[corpus.vocabulary.terms[term] for term in np.flatnonzero(pruned.kept)],
-        topic_word=np.ascontiguousarray(topic_word, np.float32),
-        topic_share=shares_of(share),
-        topic_mass=mass,
-        share_moments=no_moments(len(mass)),
-        labels=names + [""] * (len(mass) - len(names)),
-        term_weights=term_weights,
-        recipe=corpus.recipe,
-        rules=corpus.rules,
-        keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
-        history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, ~pruned.kept)),
-    )
-    return model, pieces
+def _mean_length(corpus: Corpus, kept: NDArray[np.bool_]) -> float:
+    tokens = corpus.size.tokens * corpus.term_counts[kept].sum() / corpus.term_counts.sum()
+    return round(float(tokens / corpus.size.documents_with_terms), 3)
 
 
-def method_of(kind: str, method: str | None) -> Callable[[Problem], Method]:
-    module, name = METHODS[kind, method]
-    found: Callable[[Problem], Method] = getattr(import_module(f"topiccli.models.methods.{module}"), name)
-    return found
+def _key_terms(corpus: Corpus, columns: NDArray[np.int32], wanted: NDArray[np.bool_]) -> dict[str, int]:
+    """The key of each word of the wanted terms, and its term's column."""
+    column_of = columns.tolist()
+    is_wanted = wanted.tolist()
+    pairs = zip(corpus.vocabulary.words, corpus.vocabulary.word_terms.tolist(), strict=True)
+    return {word.key: column_of[term] for word, term in pairs if term >= 0 and is_wanted[term]}
 
 
-def smoothed(counts: NDArray[Any], eta: float) -> tuple[NDArray[np.float32], NDArray[np.float64]]:
-    """V × K counts as P(w | z), K × V, and each topic's total."""
-    topic_word = np.array(counts.T, np.float32, order="C")
-    mass = topic_word.sum(axis=1, dtype=np.float64)
-    topic_word += np.float32(max(eta, 1e-12))
-    topic_word /= topic_word.sum(axis=1, dtype=np.float64, keepdims=True).astype(np.float32)
-    return topic_word, mass
+def _identity(corpus: Corpus, family: Family[Chosen], options: Chosen) -> str:
+    """A hash of all that the model depends on."""
+    rules = corpus.rules
+    described = [__version__, rules.fingerprint(), repr(rules.options.stopwords), family.name, asdict(options)]
+    digest = hashlib.sha256(json.dumps(described).encode())
+    for array in (corpus.hashes[:, 0], corpus.term_counts, np.array(corpus.chunk_sizes)):
+        digest.update(array.tobytes())
+    if covariates := family.covariates(options):
+        for document in corpus.documents():
+            digest.update(json.dumps([cell_of(document, column) for column in covariates]).encode())
+    return digest.hexdigest()
 
 
-def shares_of(mass: NDArray[np.float64]) -> NDArray[np.float64]:
-    mass = np.maximum(mass, 1e-12 * mass.sum())
-    return np.asarray(mass / mass.sum())
+def _check_columns(corpus: Corpus, wanted: Sequence[str]) -> None:
+    columns = list(corpus.metadata.values)
+    for name in wanted:
+        if position_of(columns, name) is None:
+            raise InputError(
+                sentences(
+                    msg("The input has no column {name!r}.", name=name),
+                    msg("Choose from: {names}.", names=listed(columns))
+                    if columns
+                    else msg("Add some with {option.metadata} or {option.header_lines}."),
+                )
+            )
 
 
-def key_terms(corpus: Corpus, columns: NDArray[np.int32], wanted: NDArray[np.bool_]) -> dict[str, int]:
-    vocabulary, column_of, is_wanted = corpus.vocabulary, columns.tolist(), [*wanted.tolist(), False]
-    pairs = zip(vocabulary.words, vocabulary.word_terms.tolist(), strict=True)
-    return {word.key: column_of[term] for word, term in pairs if is_wanted[term]}
-
-
-def term_tally(corpus: Corpus, chosen: NDArray[np.bool_]) -> Tally:
-    """The chosen terms' numbers of documents, under the hashes of their keys."""
-    keys = key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
-    hashes = np.array(list(map(stable_hash, keys)), np.uint64)
-    return Tally.from_columns(hashes, corpus.term_documents[list(keys.values())])
-
-
-def identity(corpus: Corpus, *settings: object) -> str:
-    described = repr((__version__, corpus.rules.fingerprint(), corpus.rules.options.stopwords, settings))
-    return hashlib.sha256(described.encode() + corpus.hashes[:, 0].tobytes()).hexdigest()
-
-
-def check_size(corpus: Corpus, pieces: list[Piece], topics: int) -> None:
-    terms, weighting = pieces[0].terms, pieces[0].weighting
-    documents = corpus.size.documents
-    tokens = corpus.size.tokens
-    if weighting.weight == "count":
-        if corpus.term_counts.sum() >= TOKENS:
-            raise InputError(f"The counts add up to more than the limit of {TOKENS:,}. Use --weight log.")
-        tokens = int(corpus.term_counts.sum()) if weighting.whole else tokens
-    rows = 7 * terms + 3 * documents // len(pieces)
-    check_memory(
-        4 * rows * padded_width(topics) + 48 * tokens // len(pieces),
-        f"Fitting {topics:,} topics over {terms:,} terms",
-        "Lower -k or --shard-size, or raise --min-df.",
-    )
-
-
-def _problem(corpus: Corpus, pieces: list[Piece], options: FitOptions) -> Problem:
-    columns, terms = pieces[0].columns, pieces[0].terms
-    return Problem(
-        terms,
-        options.topics,
-        len(pieces),
-        options.seed,
-        iterations=options.iterations,
-        alpha=np.full(options.topics, options.alpha) if options.alpha else None,
-        eta=options.eta,
-        beta=options.beta,
-        base=seed_counts(corpus, columns, terms, options) if options.seed_words else None,
-    )
-
-
-def _settled(options: FitOptions, corpus: Corpus, documents: int, terms: int) -> FitOptions:
-    """With the defaults that depend on the data."""
-    most = min(documents, terms) - (options.kind == "lsa")
-    if options.kind == "hdp":
-        options = replace(options, topics=min(options.topics, most))
+def _check_topic_count(family: Family[Chosen], options: Chosen, documents: int, terms: int) -> None:
+    most = family.most_topics(documents, terms)
     if options.topics > most:
-        hint = " If each line is a document, add --split line." if documents == 1 else ""
-        raise InputError(
-            f"{counted(documents, 'document')} with {counted(terms, 'term')} can bear at most "
-            f"{counted(most, 'topic')}, not {options.topics:,}. Lower -k or add documents.{hint}"
+        cause = msg_n(
+            "The input can bear at most {count:,} topic, not {topics:,} (documents: {documents:,}; terms: {terms:,}).",
+            "The input can bear at most {count:,} topics, not {topics:,} (documents: {documents:,}; terms: {terms:,}).",
+            count=most,
+            topics=options.topics,
+            documents=documents,
+            terms=terms,
         )
-    if len(options.seed_words) > options.topics:
-        raise InputError(f"--seed-words names {len(options.seed_words)} topics, more than -k. Raise -k.")
-    return replace(options, weight=options.weight or ("binary" if corpus.rules.options.pairs else "count"))
+        hint = msg("If each line is a document, add {option.split[line]}.") if documents == 1 else None
+        raise InputError(sentences(cause, msg("Lower {option.topics} or add documents."), hint))
+    if (named := len(seed_groups(options))) > options.topics:
+        raise InputError(
+            msg(
+                "{option.seed_words} names {named:,} topics, more than {option.topics}. Raise {option.topics}.",
+                named=named,
+            )
+        )

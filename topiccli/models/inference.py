@@ -1,7 +1,8 @@
 """Documents under a fixed model. Every document's shares come from here, seen in training or not."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,19 +10,25 @@ from numpy.typing import NDArray
 
 from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.inputs import Inputs
-from topiccli.engine.batches import Counts, weighting_of
+from topiccli.engine.batches import Batch, Counts, cell_of, cells_of
 from topiccli.engine.kernels.compiling import Floats
 from topiccli.languages.stream import Stream
 from topiccli.languages.word import Word
-from topiccli.models.folding import FoldIn, document_shares
+from topiccli.messages import msg, msg_n
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, moments_of
+from topiccli.models.weighting import Weighting
 from topiccli.runtime.processes import Workers, twice
-from topiccli.runtime.progress import counted, note, warn
+from topiccli.runtime.progress import note, warn
 from topiccli.sources.document import Document
 
-UNKNOWN, STOPPED = -1, -2
-NOTHING_KNOWN = "The model knows no token of these documents, so they have no shares. Check INPUT and --text-column."
+# In place of a word's term:
+UNKNOWN = -1
+STOPPED = -2
+
+NOTHING_KNOWN = msg(
+    "The model knows no token of these documents, so they have no shares. Check INPUT and {option.text_column}."
+)
 
 
 class Known(NamedTuple):
@@ -29,7 +36,11 @@ class Known(NamedTuple):
 
     documents: list[Document]
     stream: Stream  # the tokens that the model knows
-    counts: Counts  # weighted as in training
+    batch: Batch  # weighted as in training, with a row for every document
+
+    @property
+    def counts(self) -> Counts:
+        return self.batch.counts
 
 
 class Scored(NamedTuple):
@@ -49,32 +60,69 @@ class Reader:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._weighting = weighting_of(model.kind, model.options, model.term_weights)
+        options = model.family.options_of(model)
+        self._covariates = model.family.inference_covariates(options)
+        self._weighting = Weighting.of(model.family, options, model.term_weights)
         if self._weighting.weight == "count":
             self._weighting = replace(self._weighting, whole=False)
         self._stopwords = model.rules.options.stopwords
         self._by_spelling = {term: column for column, term in enumerate(model.vocabulary)}
-        self._last: tuple[list[Word], NDArray[np.int32]] = [], np.zeros(0, np.int32)
-        self._known = self._unknown = self._empty = 0
+        self._last_words: list[Word] = []
+        self._last_columns = np.zeros(0, np.int32)
+        self._documents = 0
+        self._known_tokens = 0
+        self._unknown_tokens = 0
+        self._empty_documents = 0
+        self._lacking: Counter[str] = Counter()  # the documents that have no such column
 
     def columns(self, words: list[Word]) -> NDArray[np.int32]:
-        if words is not self._last[0]:  # the chunks of a corpus share one list
-            self._last = words, np.fromiter(map(self._column, words), np.int32, len(words))
-        return self._last[1]
+        if words is not self._last_words:  # the chunks of a corpus share one list
+            self._last_words = words
+            self._last_columns = np.fromiter(map(self._column, words), np.int32, len(words))
+        return self._last_columns
 
-    def read(self, batch: Analysed) -> Known:
-        columns = self.columns(batch.words)
-        stream = batch.stream.renumbered(columns)
-        self._known += len(stream.tokens)
-        self._unknown += int((columns[batch.stream.tokens] == UNKNOWN).sum())
-        self._empty += int((np.diff(stream.offsets) == 0).sum())
-        return Known(batch.documents, stream, self._weighting.apply(stream.counts(len(self._model.vocabulary))))
+    def read(self, analysed: Analysed) -> Known:
+        documents = analysed.documents
+        columns = self.columns(analysed.words)
+        stream = analysed.stream.renumbered(columns)
+        batch = Batch(
+            counts=self._weighting.apply(stream.counts(len(self._model.vocabulary))),
+            documents=self._documents + np.arange(len(documents)),
+            covariates={column: cells_of(documents, column) for column in self._covariates},
+        )
+        self._documents += len(documents)
+        self._known_tokens += len(stream.tokens)
+        self._unknown_tokens += int((columns[analysed.stream.tokens] == UNKNOWN).sum())
+        self._empty_documents += int((np.diff(stream.offsets) == 0).sum())
+        self._lacking.update(name for name in self._covariates for each in documents if cell_of(each, name) is None)
+        return Known(documents, stream, batch)
 
     def summarise(self) -> None:
-        tokens = self._known + self._unknown
-        note(f"The model did not know {self._unknown / max(tokens, 1):.1%} of {counted(tokens, 'token')}.")
-        if self._empty:
-            warn(f"The model knew no token of {counted(self._empty, 'document')}. Such documents have no shares.")
+        tokens = self._known_tokens + self._unknown_tokens
+        note(
+            msg_n(
+                "The model did not know {share:.1%} of {count:,} token.",
+                "The model did not know {share:.1%} of {count:,} tokens.",
+                share=self._unknown_tokens / max(tokens, 1),
+                count=tokens,
+            )
+        )
+        if self._empty_documents:
+            warn(
+                msg_n(
+                    "The model knew no token of {count:,} document. Such documents have no shares.",
+                    "The model knew no token of {count:,} documents. Such documents have no shares.",
+                    count=self._empty_documents,
+                )
+            )
+        for column, count in self._lacking.items():
+            warn(
+                msg(
+                    "Documents that lack the model's column {column!r}, which is taken as empty: {count:,}.",
+                    column=column,
+                    count=count,
+                )
+            )
 
     def _column(self, word: Word) -> int:
         model = self._model
@@ -85,31 +133,22 @@ class Reader:
         return STOPPED if column < 0 and not is_foreign else column
 
 
-def read_known(model: Model, batches: Iterable[Analysed], is_summarised: bool = True) -> Iterator[Known]:
+def read_known(model: Model, chunks: Iterable[Analysed], is_summarised: bool = True) -> Iterator[Known]:
     reader = Reader(model)
-    yield from map(reader.read, batches)
+    yield from map(reader.read, chunks)
     if is_summarised:
         reader.summarise()
 
 
 def score(model: Model, known: Iterable[Known], jobs: int, cluster: Workers | None = None) -> Iterator[Scored]:
     known, copies = twice(known)
-    project = _Projection(model.topic_word) if model.kind == "lsa" else FoldIn.of(model, jobs)
-    results = (cluster or Workers()).map(project, (each.counts for each in copies))
-    for expected, (documents, stream, counts) in zip(results, known, strict=True):
-        tokens = np.diff(stream.offsets)
-        shares = expected.astype(np.float64) if model.kind == "lsa" else document_shares(expected, model.priors.alpha)
-        shares[tokens == 0] = 0
-        yield Scored(documents, counts, tokens, expected, shares)
+    inference = model.family.inference(model, jobs)
+    results = (cluster or Workers()).map(inference.infer, (each.batch for each in copies))
+    for inferred, each in zip(results, known, strict=True):
+        tokens = np.diff(each.stream.offsets)
+        inferred.shares[tokens == 0] = 0
+        yield Scored(each.documents, each.counts, tokens, inferred.expected, inferred.shares)
 
 
 def score_inputs(model: Model, inputs: Inputs) -> Iterator[Scored]:
     return score(model, read_known(model, inputs.analysed(model.rules)), inputs.local.jobs, inputs.cluster)
-
-
-@dataclass(frozen=True)
-class _Projection:
-    axes: Floats
-
-    def __call__(self, counts: Counts) -> Floats:
-        return np.asarray(counts @ self.axes.T)

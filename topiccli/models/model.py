@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from topiccli.corpus.identity import Identity, from_format_1
 from topiccli.corpus.terms.rules import TermRules
 from topiccli.corpus.terms.tally import Tally
-from topiccli.errors import InputError
+from topiccli.errors import InputError, UsageError
 from topiccli.limits import TOPICS
 from topiccli.messages import Message, msg
-from topiccli.models.families import family_named
-from topiccli.models.family import Family
+from topiccli.models.families import family_named, family_names
+from topiccli.models.family import AnyFamily
 from topiccli.models.moments import Moments, mean_shares
-from topiccli.models.options import METHODS, WEIGHTS
+from topiccli.models.own_arrays import conformed
+from topiccli.models.topics import Priors
 from topiccli.runtime.arrays import (
     Arrays,
     cast,
@@ -33,13 +34,7 @@ from topiccli.runtime.files import whole_file
 from topiccli.sources.document import Recipe
 
 FORMAT_VERSION = 2
-
-
-@dataclass(frozen=True)
-class Priors:
-    alpha: NDArray[np.float64]  # zeros where the model has no prior on a document's shares
-    eta: float = 0.0
-    beta: float = 1.0  # the inverse temperature
+_HUGE = 1e15
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ class History:
 @dataclass(frozen=True)
 class Model:
     kind: str
-    options: dict[str, Any]
+    options: dict[str, Any]  # as they are saved, with mean_length; family.options_of gives them typed
     priors: Priors
     vocabulary: list[str]
     topic_word: NDArray[np.float32]  # K × V
@@ -67,9 +62,10 @@ class Model:
     rules: TermRules
     keys: dict[str, int]  # a word's key to its term; -1 for a term that --max-df removed
     history: History
+    arrays: Arrays = field(default_factory=dict)  # those that its family declares
 
     @property
-    def family(self) -> Family:
+    def family(self) -> AnyFamily:
         return family_named(self.kind)
 
     @property
@@ -89,7 +85,7 @@ class Model:
         eta = self.priors.eta
         return np.maximum(self.topic_word * (self.topic_mass[:, None] + len(self.vocabulary) * eta) - eta, 0)
 
-    def require_probabilities(self, asker: Message | str) -> None:
+    def require_probabilities(self, asker: Message) -> None:
         """`asker` names a command or an option, as msg("{command.report}") does."""
         if not self.family.has_probabilities:
             raise InputError(
@@ -126,39 +122,48 @@ class Model:
             "waiting_terms": self.history.waiting.rows,
         }
         arrays |= self.rules.arrays()
+        arrays |= {f"{self.kind}.{name}": values for name, values in self.arrays.items()}
         with whole_file(path) as file:
             write_arrays(file, arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
+        if path.is_dir():
+            raise InputError(
+                msg("{path} is a folder, not a model. Give the .npz file that {command.fit} wrote.", path=path)
+            )
         if not path.is_file():
-            cause = "is a folder, not a model" if path.is_dir() else "does not exist"
-            raise InputError(f"{path} {cause}. Give the .npz file that topiccli fit wrote.")
-        with damage_reported(path, "model", "Copy it again, or make it again with topiccli fit."):
+            raise InputError(msg("{path} does not exist. Give the .npz file that {command.fit} wrote.", path=path))
+        with damage_reported(path, msg("model"), msg("Copy it again, or make it again with {command.fit}.")):
             arrays = read_arrays(path)
             check_version(path, arrays["format_version"].item(), FORMAT_VERSION)
-            model = _from_arrays(arrays)
+            model = _from_arrays(arrays, path)
             _check(model)
             return model
 
 
-def _from_arrays(arrays: Arrays) -> Model:
+def _from_arrays(arrays: Arrays, path: Path) -> Model:
     def numbers(name: str, kind: type) -> NDArray[Any]:
         return cast(arrays[name], kind)
 
     def texts(name: str) -> list[str]:
-        require(arrays[name].dtype.kind == "U" and arrays[name].ndim == 1, f"{name} is not a list of text")
+        is_text = arrays[name].dtype.kind == "U" and arrays[name].ndim == 1
+        require(is_text, msg("{name} is not a list of text", name=name))
         return list(arrays[name].tolist())
 
     settings = json.loads(str(arrays["settings"]))
     if arrays["format_version"] == 1:
         settings["reading"] = {}
         arrays["seen_documents"], arrays["seen_lines"] = from_format_1(arrays["seen_documents"], settings["terms"])
-    priors, vocabulary = settings["priors"], texts("vocabulary")
+    family = _family(settings["kind"], path)
+    own = {each.name: arrays[f"{family.name}.{each.name}"] for each in family.arrays}
+    priors = settings["priors"]
+    vocabulary = texts("vocabulary")
+    labels = texts("labels")
     require_indices(arrays["key_terms"], -1, len(vocabulary), "key_terms")
     seen = numbers("seen_documents", np.uint64).reshape(-1, len(Identity._fields))
     return Model(
-        kind=settings["kind"],
+        kind=family.name,
         options=dict(settings["options"]),
         priors=Priors(np.array(priors["alpha"], np.float64), float(priors["eta"]), float(priors["beta"])),
         vocabulary=vocabulary,
@@ -166,35 +171,60 @@ def _from_arrays(arrays: Arrays) -> Model:
         topic_share=numbers("topic_share", np.float64),
         topic_mass=numbers("topic_mass", np.float64),
         share_moments=numbers("share_moments", np.float64),
-        labels=texts("labels"),
+        labels=labels,
         term_weights=numbers("term_weights", np.float32),
         recipe=Recipe.load(settings["reading"]),
         rules=TermRules.load(settings["terms"], arrays),
         keys=dict(zip(arrays["keys"].tobytes().decode().split("\0"), arrays["key_terms"].tolist(), strict=True)),
         history=History(seen, numbers("seen_lines", np.uint64).reshape(-1, 2), Tally.load(arrays["waiting_terms"])),
+        arrays=conformed(family.arrays, own, len(labels), len(vocabulary)),
     )
+
+
+def _family(kind: str, path: Path) -> AnyFamily:
+    if kind not in family_names():
+        raise InputError(
+            msg(
+                "{path} is a model of the kind {kind!r}, which is not known here. "
+                "Upgrade topiccli, or register that kind first.",
+                path=path,
+                kind=kind[:40],
+            )
+        )
+    return family_named(kind)
 
 
 def _check(model: Model) -> None:
     """The compiled kernels trust all of this."""
-    topics, terms, priors = len(model.labels), len(model.vocabulary), model.priors
-    options = model.options
-    require((model.kind, options["method"]) in (*METHODS, ("lsa", None)), "its kind is unknown")
-    for name, least in (("seed", 0), ("min_df", 1), ("shard_size", 1)):
-        require(type(options[name]) is int and options[name] >= least, f"{name} is out of range")
-    require(options["weight"] in WEIGHTS and 0 < options["mean_length"] < 1e9, "its options are out of range")
-    require(0 < topics <= TOPICS and len(set(model.vocabulary)) == terms > 0, "it has no topics, or repeats a term")
-    require(model.topic_word.shape == (topics, terms), "topic_word has the wrong shape")
-    sized: list[tuple[NDArray[Any], int]] = [(model.topic_share, topics), (model.topic_mass, topics)]
-    for values, size in [*sized, (priors.alpha, topics), (model.term_weights, terms)]:
-        require(values.shape == (size,) and ((values >= 0) & (values < 1e15)).all(), "a value is out of range")
-    require(model.term_weights.min() >= 1, "a value is out of range")
-    moments = model.share_moments
-    require(moments.shape == (topics + 1,) * 2 and np.isfinite(moments).all() and moments[-1, -1] > 0, "bad moments")
-    require(len(model.history.documents), "it has seen no document")
-    require(0 <= priors.eta < math.inf and 0 < priors.beta <= 1, "a prior is out of range")
-    require(abs(model.topic_share.sum() - 1) < 1e-3 and model.topic_share.min() > 0, "topic_share does not sum to 1")
-    require(-1.001 <= model.topic_word.min() <= model.topic_word.max() <= 1.001, "topic_word is out of range")
-    if model.kind != "lsa":
-        sums = model.topic_word.sum(axis=1)
-        require(model.topic_word.min() >= 0 and np.allclose(sums, 1, atol=1e-3), "a topic does not sum to 1")
+    _check_options(model)
+    topics = len(model.labels)
+    terms = len(model.vocabulary)
+    priors = model.priors
+    require(
+        0 < topics <= TOPICS and len(set(model.vocabulary)) == terms > 0, msg("it has no topics, or repeats a term")
+    )
+    require(len(model.history.documents), msg("it has seen no document"))
+    require(0 <= priors.eta < math.inf and 0 < priors.beta <= 1, msg("a prior is out of range"))
+    _check_array("topic_word", model.topic_word, (topics, terms), -1.001, 1.001)
+    _check_array("topic_share", model.topic_share, (topics,), math.ulp(0), _HUGE)
+    _check_array("topic_mass", model.topic_mass, (topics,), 0, _HUGE)
+    _check_array("alpha", priors.alpha, (topics,), 0, _HUGE)
+    _check_array("term_weights", model.term_weights, (terms,), 1, _HUGE)
+    _check_array("share_moments", model.share_moments, (topics + 1, topics + 1), -_HUGE, _HUGE)
+    require(model.share_moments[-1, -1] > 0, msg("it has seen no document"))
+    require(abs(model.topic_share.sum() - 1) < 1e-3, msg("topic_share does not sum to 1"))
+    model.family.check(model)
+
+
+def _check_options(model: Model) -> None:
+    try:
+        options = model.family.options_of(model)
+    except UsageError:  # it is the file that is wrong, not the command
+        options = None
+    is_settled = options and options.min_df and options.weight
+    require(is_settled and 0 < model.options["mean_length"] < 1e9, msg("its options are out of range"))
+
+
+def _check_array(name: str, values: NDArray[Any], shape: tuple[int, ...], low: float, high: float) -> None:
+    require(values.shape == shape, msg("{name} has the wrong shape", name=name))
+    require(low <= values.min() <= values.max() <= high, msg("{name} is out of range", name=name))

@@ -1,33 +1,54 @@
-"""What the user chose about a fit. All of it is saved in the model."""
+"""What a user may choose about a fit. Each field is an option of `fit`, and is saved in the model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
 
-SHARD_TOKENS = 8_000_000
-HDP_TOPICS = 150
-WEIGHTS = ("count", "log", "binary")
-# Module and class by kind and method, imported when chosen. LSA does not iterate, so it has none.
-METHODS = {
-    ("plsa", None): ("plsa", "Plsa"),
-    ("nmf", None): ("em", "Em"),
-    ("lda", "gibbs"): ("lda_gibbs", "GibbsLDA"),
-    ("lda", "vb"): ("lda_vb", "VariationalLDA"),
-    ("hdp", "gibbs"): ("hdp", "Hdp"),
-}
+from topiccli.limits import TOPICS
+from topiccli.messages import msg
+from topiccli.options import Choice, Option, Share, Whole, WordGroups
+from topiccli.parameters import parameters_of
+
+TOPIC_COUNT = Whole(1, TOPICS, "K")
+Seed = Annotated[int, Option(Whole(0, 2**63), msg("For the random numbers."))]
+SeedGroups = tuple[tuple[str, ...], ...]  # each a topic's name, then its terms
 
 
-@dataclass(frozen=True)
-class FitOptions:
-    kind: str
-    topics: int  # for HDP, the most that it may use
-    seed: int = 0
-    iterations: int | None = None
-    restarts: int = 1
-    min_df: int | None = None
-    max_df: float | None = None
-    weight: str | None = None
-    method: str | None = None  # gibbs or vb
-    alpha: float | None = None
-    eta: float | None = None
-    beta: float | None = None
-    seed_words: tuple[tuple[str, ...], ...] = ()  # a topic's name, then its terms
-    shard_size: int = SHARD_TOKENS
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A family adds its own in a subclass, whose __post_init__ may refuse those that do not go together."""
+
+    topics: Annotated[int, Option(TOPIC_COUNT, msg("The number of topics; choose-k compares several."), short="-k")]
+    seed: Seed = 0
+    min_df: Annotated[
+        int | None, Option(Whole(), msg("Drop terms in fewer documents."), msg("1 to 10, by the corpus's size"))
+    ] = None
+    max_df: Annotated[
+        float | None, Option(Share(), msg("Drop terms in a larger share of documents."), msg("1, which drops none"))
+    ] = None
+    weight: Annotated[
+        Literal["count", "log", "binary"] | None,
+        Option(Choice("count", "log", "binary"), msg("How repeats count."), msg("count; binary for {option.pairs}")),
+    ] = None
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any]) -> Self:
+        """None stands for the default, and other names are passed over. Raises UsageError."""
+        given = [parameter for parameter in parameters_of(cls) if values.get(parameter.name) is not None]
+        return cls(**{parameter.name: parameter.checked(values[parameter.name]) for parameter in given})
+
+
+@dataclass(frozen=True, kw_only=True)
+class IterativeOptions(Options):
+    iterations: Annotated[int | None, Option(Whole(), msg("Passes over the data."), msg("until progress ends"))] = None
+    restarts: Annotated[int, Option(Whole(), msg("Fit N times and keep the best."))] = 1
+    shard_size: Annotated[int, Option(Whole(placeholder="TOKENS"), msg("Tokens in memory at once."))] = 8_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeededOptions(IterativeOptions):
+    """The method gets the seed words as the base of its problem."""
+
+    seed_words: Annotated[
+        SeedGroups, Option(WordGroups(), msg("Named topics, one a line: the name, then its terms."))
+    ] = ()

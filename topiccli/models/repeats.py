@@ -113,20 +113,30 @@ def _check_the_rest(texts: list[int], earlier: list[Identity], uses: Counter[int
     repeats = sum(text in uses for text in texts)
     if is_in_order or is_most:
         raise InputError(
-            f"Documents of INPUT whose text the model has taken in, but not under this id: {repeats:,}. "
-            "INPUT seems to repeat part of an earlier batch. "
-            "Give --cumulative if it holds old documents beside the new, or --only-new if they are all new."
+            msg(
+                "Documents of INPUT whose text the model has taken in, but not under this id: {count:,}. "
+                "INPUT seems to repeat part of an earlier batch. Give {option.cumulative} if it holds old documents "
+                "beside the new, or {option.only_new} if they are all new.",
+                count=repeats,
+            )
         )
     if repeats:
-        warn(f"Documents taken as new, though an earlier one had the same text: {repeats:,}.")
+        warn(msg("Documents taken as new, though an earlier one had the same text: {count:,}.", count=repeats))
 
 
 def _report(candidates: list[Candidate], earlier: list[Identity], is_old: list[bool]) -> None:
     if any(is_old):
-        warn(f"Documents left out because the model has already taken them in: {sum(is_old):,}.")
+        warn(msg("Documents left out because the model has already taken them in: {count:,}.", count=sum(is_old)))
     if all(is_old):
-        raise NoDocuments("The model has already taken in these documents, and would count them twice. Give new ones.")
+        raise NoDocuments(
+            msg("The model has already taken in these documents, and would count them twice. Give new ones.")
+        )
     ids = {identity.id for identity in earlier}
     new = (each for each, old in zip(candidates, is_old, strict=True) if not old and not each.is_numbered)
     if changed := sum(each.identity.id in ids for each in new):
-        warn(f"Documents taken as new because their text differs from the earlier one with that id: {changed:,}.")
+        warn(
+            msg(
+                "Documents taken as new because their text differs from the earlier one with that id: {count:,}.",
+                count=changed,
+            )
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,58 +13,70 @@ from topiccli.corpus.identity import Identity, line_hashes
 from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.tally import Tally
-from topiccli.engine.batches import cut_into_pieces, weighting_of
 from topiccli.engine.kernels.compiling import lane_copy
-from topiccli.engine.method import Problem
-from topiccli.engine.training import Run, train
+from topiccli.engine.training import Run
 from topiccli.errors import InputError
-from topiccli.messages import msg
-from topiccli.models.fitting import check_size, identity, method_of, shares_of, smoothed, term_tally
+from topiccli.messages import listed, msg, msg_n
+from topiccli.models.fitting import shard_loaders, term_tally
 from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
+from topiccli.models.own_arrays import conformed, with_new_terms
+from topiccli.models.problem import Problem, Training
 from topiccli.models.repeats import check_lines_recorded, old_documents
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.hashing import stable_hash
-from topiccli.runtime.progress import counted, note, warn
+from topiccli.runtime.progress import note, warn
 from topiccli.sources.document import Document
 from topiccli.sources.intake import Intake
 from topiccli.sources.ledger import Holds, Ledger
 
 
+class _Admitted(NamedTuple):
+    """A model's terms, with those that join it."""
+
+    columns: NDArray[np.int32]  # the model's term for each of the corpus's, or -1
+    vocabulary: list[str]
+    keys: dict[str, int]
+    waiting: Tally
+
+
 def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = None) -> Model:
-    model.require_probabilities("update")
+    model.require_probabilities(msg("{command.update}"))
+    family = model.family
+    options = replace(family.options_of(model), topics=model.topics)
     corpus = _new_documents(model, inputs, holds)
-    columns, vocabulary, keys, waiting = _admit_terms(model, corpus)
-    if (columns < 0).all():
-        raise InputError("The model knows no term of these documents, and none is frequent enough to join it.")
-    added, topics = len(vocabulary) - len(model.vocabulary), model.topics
+    admitted = _admit_terms(model, corpus, model.options["min_df"])
+    if (admitted.columns < 0).all():
+        raise InputError(msg("The model knows no term of these documents, and none is frequent enough to join it."))
+    terms = len(admitted.vocabulary)
+    added = terms - len(model.vocabulary)
     term_weights = np.pad(model.term_weights, (0, added), constant_values=model.term_weights.max())
-    weighting = weighting_of(model.kind, model.options, term_weights)
     everything = np.ones(len(corpus.hashes), np.bool_)
-    pieces = cut_into_pieces(corpus, everything, columns, len(vocabulary), weighting, model.options["shard_size"])
-    check_size(corpus, pieces, topics)
+    loaders = shard_loaders(corpus, family, options, everything, admitted.columns, term_weights)
 
     old = np.pad(decay * model.topic_counts().T, ((0, added), (0, 0)))
-    priors, seed = model.priors, model.options["seed"]
+    # A sampler adds and takes away 1, which is exact on multiples of 1/64.
+    base = lane_copy(np.rint(old * 64) / 64 if family.needs_whole_counts(options) else old)
     problem = Problem(
-        len(vocabulary), topics, len(pieces), seed, alpha=priors.alpha, eta=priors.eta, beta=priors.beta,
-        base=lane_copy(np.rint(old * 64) / 64 if weighting.whole else old), continues=True,  # so that ±1 is exact
-    )  # fmt: skip
-    method = method_of("lda" if model.kind == "hdp" else model.kind, model.options["method"])
-    fitted = train(method, problem, pieces, 1, Run(inputs.local.jobs), identity(corpus))
-    topic_word, mass = smoothed(old + fitted.counts, priors.eta)
+        terms=terms, topics=model.topics, shards=len(loaders), seed=options.seed, base=base, continues=True
+    )
+    fitted = Training(problem, loaders, Run(inputs.local.jobs)).best_of([family.continuation(model, problem)])
+    topics = family.topics(replace(fitted, counts=old + fitted.counts, priors=model.priors))
     updated = replace(
         model,
-        vocabulary=vocabulary,
-        topic_word=topic_word,
-        topic_share=shares_of(mass),
-        topic_mass=mass,
+        vocabulary=admitted.vocabulary,
+        topic_word=topics.topic_word,
+        topic_share=topics.topic_share,
+        topic_mass=topics.topic_mass,
         term_weights=term_weights,
         rules=replace(corpus.rules, options=model.rules.options),
-        keys=keys,
-        history=_extended(model.history, corpus, waiting),
+        keys=admitted.keys,
+        history=_extended(model.history, corpus, admitted.waiting),
+        arrays=with_new_terms(family.arrays, model.arrays, added),
     )
-    moments = decay * model.share_moments + measure_shares(updated, pieces, inputs.local.jobs)
+    arrays = family.updated_arrays(updated, fitted, decay)
+    updated = replace(updated, arrays=conformed(family.arrays, arrays, model.topics, terms))
+    moments = decay * model.share_moments + measure_shares(updated, loaders, inputs.local.jobs)
     return replace(updated, share_moments=moments)
 
 
@@ -90,28 +103,30 @@ def _extended(history: History, corpus: Corpus, waiting: Tally) -> History:
     return History(np.concatenate([history.documents, added]), np.concatenate([history.lines, corpus.lines]), waiting)
 
 
-def _admit_terms(model: Model, corpus: Corpus) -> tuple[NDArray[np.int32], list[str], dict[str, int], Tally]:
-    """Each corpus term's column, and the new vocabulary, keys and waiting terms.
-
-    A new term joins once it has been in enough documents over all batches.
-    """
-    vocabulary, keys = list(model.vocabulary), dict(model.keys)
+def _admit_terms(model: Model, corpus: Corpus, min_df: int) -> _Admitted:
+    """A new term joins once it has been in enough documents over all updates."""
+    vocabulary = list(model.vocabulary)
+    keys = dict(model.keys)
     by_spelling = {term: column for column, term in enumerate(vocabulary)}
-    words = corpus.vocabulary.words_of_terms()
-    earlier = model.history.waiting.look_up(np.array([stable_hash(its[0].key) for its in words], np.uint64)).counts
-    frequency = corpus.term_documents + earlier.astype(np.int64)
-    columns = np.full(len(words), -1, np.int32)
-    is_waiting = np.zeros(len(words), np.bool_)
-    for number, (term, its) in enumerate(zip(corpus.vocabulary.terms, words, strict=True)):
-        column = next((keys[word.key] for word in its if word.key in keys), by_spelling.get(term))
-        if column is None and (frequency[number] >= model.options["min_df"] or its[0].pos == "phrase"):
+    words_of_terms = corpus.vocabulary.words_of_terms()
+    hashes = np.array([stable_hash(words[0].key) for words in words_of_terms], np.uint64)
+    frequency = corpus.term_documents + model.history.waiting.look_up(hashes).counts.astype(np.int64)
+    columns = np.full(len(words_of_terms), -1, np.int32)
+    is_waiting = np.zeros(len(words_of_terms), np.bool_)
+    for number, (term, words) in enumerate(zip(corpus.vocabulary.terms, words_of_terms, strict=True)):
+        column = next((keys[word.key] for word in words if word.key in keys), by_spelling.get(term))
+        if column is None and (frequency[number] >= min_df or words[0].pos == "phrase"):
             column = len(vocabulary)
             vocabulary.append(term)
         if column is None:
             is_waiting[number] = True
         else:
             columns[number] = column
-            keys |= {word.key: column for word in its if word.key not in keys}
-    new = vocabulary[len(model.vocabulary) :]
-    note(f"{counted(len(new), 'new term')}{': ' if new else ''}{', '.join(new[:15])}{', …' if len(new) > 15 else '.'}")
-    return columns, vocabulary, keys, Tally.total(model.history.waiting, term_tally(corpus, is_waiting)).carried(1)
+            keys |= {word.key: column for word in words if word.key not in keys}
+    if new := vocabulary[len(model.vocabulary) :]:
+        names = listed(new, most=15)
+        note(msg_n("{count:,} new term: {names}.", "{count:,} new terms: {names}.", count=len(new), names=names))
+    else:
+        note(msg("0 new terms."))
+    waiting = Tally.total(model.history.waiting, term_tally(corpus, is_waiting)).carried(1)
+    return _Admitted(columns, vocabulary, keys, waiting)

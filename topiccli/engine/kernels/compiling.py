@@ -1,5 +1,6 @@
 """How kernels are compiled, cached and given threads."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from topiccli.engine.kernels.caching import KernelCache
 from topiccli.engine.kernels.lanes import WIDTH
+from topiccli.messages import Message, msg
 from topiccli.runtime.progress import note
 
 Floats = NDArray[np.float32]
@@ -44,7 +46,7 @@ def serial(function: Function, parallel: bool = False) -> Function:
     try:
         kernel._cache = KernelCache(function)  # what enable_caching does, with our cache
     except RuntimeError:  # nowhere to write: slower, but it works
-        _note_once("No cache folder is writable, so every run compiles. Set NUMBA_CACHE_DIR to one that is.")
+        _note_once(msg("No cache folder is writable, so every run compiles. Set NUMBA_CACHE_DIR to one that is."))
     return cast(Function, kernel)
 
 
@@ -64,7 +66,7 @@ def thread_count() -> int:
 
 
 def padded_width(topics: int) -> int:
-    return -(-topics // WIDTH) * WIDTH
+    return math.ceil(topics / WIDTH) * WIDTH
 
 
 def lane_empty(rows: int, topics: int) -> Floats:
@@ -96,13 +98,15 @@ def even_cuts(offsets: NDArray[Any], parts: int, row_cost: int = 0) -> NDArray[n
 
 
 @cache
-def _note_once(message: str) -> None:
+def _note_once(message: Message) -> None:
     note(message)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
-        _note_once("Compiling for this processor. It takes a few seconds, the first time that a kind of work is done.")
+        _note_once(
+            msg("Compiling for this processor. It takes a few seconds, the first time that a kind of work is done.")
+        )
 
     def on_end(self, ended: Any) -> None:
         pass

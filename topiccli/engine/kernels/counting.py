@@ -26,6 +26,7 @@ class Histogram(NamedTuple):
 
 
 def histogram(counts: Floats) -> Histogram:
+    """Of whole counts with a column for each topic. Small ones are tallied in a table, and the rest are sorted."""
     small = np.zeros((thread_count(), _SMALL + 1, counts.shape[1]), np.int32)
     has_large = np.zeros(len(counts), np.bool_)
     _tally(counts, small, has_large)
@@ -51,8 +52,9 @@ def _tally(counts: Floats, small: NDArray[np.int32], has_large: NDArray[np.bool_
 
 
 def count_pairs(rows: NDArray[np.uint32], z: NDArray[np.uint16], size: int, topics: int) -> Floats:
-    """How many tokens each row has in each topic."""
-    _count_pairs(rows, z, out := lane_zeros(size, topics))
+    """How many tokens each row has in each topic, `size` × padded K."""
+    out = lane_zeros(size, topics)
+    _count_pairs(rows, z, out)
     return out
 
 

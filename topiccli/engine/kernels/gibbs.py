@@ -1,6 +1,8 @@
-"""The collapsed Gibbs sampler: P(z = k | rest) ∝ (n_dk + α_k)(n_wk + η) / (n_k + Vη).
+"""The collapsed Gibbs sampler: P(z = k | rest) ∝ (n_dk + α_dk)(n_wk + η) / (n_k + Vη).
 
-Tokens lie in a grid of cells, by group of documents and group of words. Cells in different rows and
+It follows Griffiths and Steyvers 2004, Finding scientific topics, with a row of α for each group of documents.
+
+Tokens lie in a grid of cells, by band of documents and band of words. Cells in different rows and
 columns touch different counts, so threads sample them at once with no locks and no copies of the counts.
 """
 
@@ -14,27 +16,30 @@ from topiccli.engine.kernels.lanes import WIDTH, count_at_most, fill, load, offs
 
 Topics = NDArray[np.uint16]
 
-INVERSE, CUMULATIVE = 0, 1  # rows of a thread's scratch; the first holds 1 / (n_k + Vη)
+# Rows of a thread's scratch:
+INVERSE = 0  # 1 / (n_k + Vη)
+CUMULATIVE = 1
 SCRATCH_ROWS = 64  # keeps threads' rows far apart in memory
 
 
 class Sampler(NamedTuple):
     cells: NDArray[np.int64]  # cell c is tokens cells[c] to cells[c + 1]
-    documents: NDArray[np.uint32]
+    documents: NDArray[np.uint32]  # of each token
     words: NDArray[np.uint32]
     z: Topics
-    n_dk: Floats
-    n_wk: Floats
-    alpha: Floats  # one row
+    n_dk: Floats  # (D + 1) × padded K; the last row belongs to no document
+    n_wk: Floats  # V × padded K
+    alpha: Floats  # a row for each group of documents
+    groups: NDArray[np.uint32]  # of each document; not read if α has one row
     eta: np.float32
     smoothed_n_k: Floats  # one row: n_k + Vη when the sweep began
-    gained: Floats  # what each group of words has added to n_k since
+    gained: Floats  # what each band of words has added to n_k since
     topic_at: Topics  # see topics_in_search_order
     counter: np.uint64  # of token 0's random number
     part: int  # tokens that are drawn at once
     leaving: np.float32  # 1, or 0 while the tokens are not yet in the counts
     expected: Floats  # n_wk by the tokens' whole conditionals, not their draws; empty unless it is wanted
-    # For the sparse draw, and otherwise empty:
+    # For the sparse draw, which takes one row of α, and otherwise empty:
     listed: Topics  # row d: how many topics document d uses, then those topics
     prior_mass: NDArray[np.float64]  # for each word, Σ_k α_k (n_wk + η) / (n_k + Vη)
 
@@ -53,16 +58,17 @@ def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
 
     The draws of a part do not wait for one another, which keeps the processor's pipeline full.
     """
-    group, stop, is_sparse = np.uint64(cell % len(s.gained)), s.cells[cell + 1], len(s.listed) > 0
+    band = np.uint64(cell % len(s.gained))
+    stop = s.cells[cell + 1]
+    is_sparse = len(s.listed) > 0
     for first in range(s.cells[cell], stop, s.part):
         tokens = range(np.uint64(first), np.uint64(min(first + s.part, stop)))
         for i in tokens:
-            _count(s, i, group, -s.leaving, is_sparse)
+            _count(s, i, band, -s.leaving, is_sparse)
         if first == s.cells[cell] or not is_sparse:
             for j in range(0, s.n_wk.shape[1], WIDTH):  # prior_mass holds only while n_k stands still
-                store(
-                    scratch, INVERSE, j, 1 / (load(s.smoothed_n_k, 0, j) + load(s.gained, group, j) * (not is_sparse))
-                )
+                n_k = load(s.smoothed_n_k, 0, j) + load(s.gained, band, j) * (not is_sparse)
+                store(scratch, INVERSE, j, 1 / n_k)
         if is_sparse:
             for i in tokens:
                 _fetch_counts(s, _a_part_later(s, i))
@@ -74,7 +80,7 @@ def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
                 if len(s.expected):
                     _add_conditional(s.expected, s.words[i], scratch)
         for i in tokens:
-            _count(s, i, group, np.float32(1), is_sparse)
+            _count(s, i, band, np.float32(1), is_sparse)
 
 
 @inlined
@@ -92,18 +98,20 @@ def _fetch_counts(s: Sampler, i: int) -> None:
 
 @inlined
 def _fetch_rows(s: Sampler, i: int) -> None:
-    d, w = s.documents[i], s.words[i]
+    d = s.documents[i]
+    w = s.words[i]
     for j in range(0, s.n_wk.shape[1], WIDTH):
         prefetch(s.n_dk, d, j)
         prefetch(s.n_wk, w, j)
 
 
 @inlined
-def _count(s: Sampler, i: int, group: np.uint64, change: np.float32, is_sparse: bool) -> None:
-    k, w = s.z[i], s.words[i]
+def _count(s: Sampler, i: int, band: np.uint64, change: np.float32, is_sparse: bool) -> None:
+    k = s.z[i]
+    w = s.words[i]
     s.n_dk[s.documents[i], k] += change
     s.n_wk[w, k] += change
-    s.gained[group, k] += change
+    s.gained[band, k] += change
     if is_sparse:
         s.prior_mass[w] += change * s.alpha[0, k] / s.smoothed_n_k[0, k]
 
@@ -111,11 +119,15 @@ def _count(s: Sampler, i: int, group: np.uint64, change: np.float32, is_sparse: 
 @inlined
 def _draw(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
     """Over all topics, with no branch: count the cumulative weights that the random point has passed."""
-    width, weights = s.n_wk.shape[1], fill(0)
+    width = s.n_wk.shape[1]
+    group = s.groups[d] if len(s.alpha) > 1 else np.uint32(0)
+    weights = fill(0)
     for j in range(0, width, WIDTH):
-        weights += (load(s.n_dk, d, j) + load(s.alpha, 0, j)) * load(scratch, INVERSE, j) * (load(s.n_wk, w, j) + s.eta)
+        in_document = load(s.n_dk, d, j) + load(s.alpha, group, j)
+        weights += in_document * load(scratch, INVERSE, j) * (load(s.n_wk, w, j) + s.eta)
         store(scratch, CUMULATIVE, j, weights)
-    point, passed = offsets_to(weights, u), np.uint64(0)
+    point = offsets_to(weights, u)
+    passed = np.uint64(0)
     for j in range(0, width, WIDTH):
         passed += count_at_most(load(scratch, CUMULATIVE, j), point)
     return np.uint16(s.topic_at[passed])
@@ -124,7 +136,8 @@ def _draw(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats
 @inlined
 def _add_conditional(expected: Floats, w: np.uint32, scratch: Floats) -> None:
     """Of the dense draw that was just made."""
-    width, before = expected.shape[1], fill(0)
+    width = expected.shape[1]
+    before = fill(0)
     scale = np.float32(1) / total(load(scratch, CUMULATIVE, width - WIDTH))
     for j in range(0, width, WIDTH):
         after = load(scratch, CUMULATIVE, j)
@@ -134,8 +147,12 @@ def _add_conditional(expected: Floats, w: np.uint32, scratch: Floats) -> None:
 
 @inlined
 def _draw_sparse(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
-    """As in SparseLDA, n_dk + α_k makes two buckets. The document's holds few topics, and nearly all the weight."""
-    size, weight = np.uint64(s.listed[d, 0]), np.float32(0)
+    """n_dk + α_k makes two buckets, and the document's holds few topics and nearly all the weight.
+
+    That is the idea of SparseLDA (Yao, Mimno and McCallum 2009).
+    """
+    size = np.uint64(s.listed[d, 0])
+    weight = np.float32(0)
     places = range(np.uint64(1), size + np.uint64(1))
     for place in places:
         k = s.listed[d, place]
@@ -147,7 +164,7 @@ def _draw_sparse(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch:
         for place in places:
             chosen += np.uint64(scratch[CUMULATIVE, place] <= point)
         return np.uint16(s.listed[d, chosen])
-    empty = np.uint32(len(s.n_dk) - 1)  # the last row belongs to no document
+    empty = np.uint32(len(s.n_dk) - 1)
     k = _draw(s, empty, w, (point - weight) / np.float32(s.prior_mass[w]), scratch)
     for place in places:
         if s.listed[d, place] == k:
@@ -180,7 +197,7 @@ def weigh_prior(n_wk: Floats, eta: np.float32, weights: Floats, prior_mass: NDAr
 
 @inlined
 def _uniform(counter: np.uint64) -> np.float32:
-    """SplitMix64: a token's random number depends on its counter alone, not on who draws it."""
+    """SplitMix64 (Steele et al. 2014): a token's random number depends on its counter alone, not on who draws it."""
     x = counter * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -45,7 +45,8 @@ def _operation(result: Any) -> Callable[[Callable[..., Value]], Callable[..., An
                 indices = [context.cast(builder, index, its, types.intp) for its, index in place]
                 array = context.make_array(kind)(context, builder, array)
                 address = cgutils.get_item_pointer(context, builder, kind, array, indices)
-                operands, values = [builder.bitcast(address, _FLOATS.as_pointer())], values[3:]
+                operands.append(builder.bitcast(address, _FLOATS.as_pointer()))
+                values = values[3:]
             for kind, value in values:
                 if kind != _LANES:
                     first = ir.IntType(32)(0)
@@ -87,7 +88,8 @@ def store(builder: Builder, address: Value, lanes: Value) -> Value:
 @_operation(_LANES)
 def prefetch(builder: Builder, address: Value) -> Value:
     """Start these lanes on their way to the cache."""
-    byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+    byte = ir.IntType(8).as_pointer()
+    flag = ir.IntType(32)
     kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch")
     builder.call(function, [builder.bitcast(address, byte), flag(0), flag(3), flag(1)])

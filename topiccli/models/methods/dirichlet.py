@@ -1,10 +1,13 @@
-"""Dirichlet priors: their likelihood and their estimates."""
+"""Dirichlet priors: their likelihood and their estimates (Minka 2000, Estimating a Dirichlet distribution)."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, polygamma
 
 from topiccli.engine.kernels.counting import Histogram
+from topiccli.messages import Message, msg_n
+from topiccli.models.problem import Problem, TopicMethod
+from topiccli.models.topics import Fitted
 
 Vector = NDArray[np.float64]
 
@@ -13,8 +16,27 @@ LARGEST = 100.0
 _STEPS = 20
 
 
+class DirichletMethod(TopicMethod):
+    """One with a prior α on a document's shares and η on a topic's terms. Each is learned unless it is given."""
+
+    def __init__(self, problem: Problem, alpha: Vector | float | None = None, eta: float | None = None) -> None:
+        super().__init__(problem)
+        self.given_alpha = None if alpha is None else np.full(problem.topics, alpha, np.float64)
+        self.given_eta = eta
+
+    def summary(self, fitted: Fitted) -> Message:
+        return msg_n(
+            "Fitted {count:,} topic: {passes:,} iterations, α summing to {alpha:.3g}, η = {eta:.3g}.",
+            "Fitted {count:,} topics: {passes:,} iterations, α summing to {alpha:.3g}, η = {eta:.3g}.",
+            count=len(fitted.priors.alpha),
+            passes=fitted.passes,
+            alpha=fitted.priors.alpha.sum(),
+            eta=fitted.priors.eta,
+        )
+
+
 def learn_alpha(alpha: Vector, counts: Histogram, lengths: Histogram) -> Vector:
-    """Minka's fixed point for one value a topic."""
+    """Minka's fixed point for one value a topic, K long, from the histograms of n_dk and of the documents' lengths."""
     for _ in range(_STEPS):
         used = np.bincount(counts.topics, _gain(counts, alpha[counts.topics]), len(alpha)) * alpha
         alpha = np.clip(used / _gain(lengths, alpha.sum()).sum(), SMALLEST, LARGEST)
@@ -22,7 +44,7 @@ def learn_alpha(alpha: Vector, counts: Histogram, lengths: Histogram) -> Vector:
 
 
 def learn_eta(eta: float, counts: Histogram, totals: Vector, terms: int) -> float:
-    """Minka's fixed point for one value shared by all terms."""
+    """Minka's fixed point for one value shared by all terms, from the histogram of n_wk and its K totals."""
     for _ in range(_STEPS):
         all_terms = terms * (digamma(totals + terms * eta) - digamma(terms * eta)).sum()
         eta = float(np.clip(eta * _gain(counts, eta).sum() / all_terms, SMALLEST, LARGEST))

@@ -1,4 +1,4 @@
-"""Tempered EM at a given β: P(z | d, w) ∝ P(z) [P(w | z) P(d | z)]^β."""
+"""Tempered EM at a given β: P(z | d, w) ∝ P(z) [P(w | z) P(d | z)]^β (Hofmann 1999)."""
 
 import math
 from dataclasses import dataclass
@@ -10,23 +10,27 @@ import numpy as np
 from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_empty
 from topiccli.engine.kernels.counting import column_sums
 from topiccli.engine.kernels.mixture import temper
-from topiccli.engine.method import Fitted, LogRow, Method
+from topiccli.engine.method import LogRow, Progress
 from topiccli.engine.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
+from topiccli.messages import Message, msg_n
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
-from topiccli.models.model import Priors
+from topiccli.models.problem import Problem, TopicMethod
+from topiccli.models.topics import Fitted, Priors
 from topiccli.runtime.arrays import Arrays
 
 INTERVAL = 5  # iterations between looks at the likelihood
 # The fit has converged when an iteration gains less than either of these, in nats.
-DOCUMENT_TOLERANCE, TOKEN_TOLERANCE = 3e-3, 1e-5
-FEWEST_ITERATIONS, MOST_ITERATIONS = 30, 1000
+DOCUMENT_TOLERANCE = 3e-3
+TOKEN_TOLERANCE = 1e-5
+FEWEST_ITERATIONS = 30
+MOST_ITERATIONS = 1000
 SETTLING_STEPS = 6  # of the documents alone, when the topics are already good
 
 
 @dataclass
 class EmState:
-    word_sums: Floats  # n_wz, without the base
+    word_sums: Floats  # n_wz, V × padded K, without the base
     document_totals: Vector  # Σ_d n_dz
     length_entropy: float  # the mean log P(d) of a token, which turns P(d, w) into P(w | d)
     tolerance: float  # nats a token an iteration
@@ -43,29 +47,34 @@ class Passed(NamedTuple):
     log_likelihood: float
 
 
-class Em(Method):
+class Em(TopicMethod):
     state: EmState
     state_type = EmState
+
+    def __init__(self, problem: Problem, beta: float = 1.0) -> None:
+        super().__init__(problem)
+        self._beta = beta
 
     def preparation(self) -> Prepare:
         return partial(factorised.prepare, self.problem.topics)
 
     def start(self, shards: Shards) -> list[LogRow]:
-        self.start_from(shards, None, self.problem.beta or 1.0)
+        self.start_from(shards, None, self._beta)
         return []
 
     def start_from(self, shards: Shards, word_sums: Floats | None, beta: float) -> None:
         problem = self.problem
-        term_counts, documents, entropy = map(shards.run(factorised.shard_totals).total, range(3))
-        tokens = float(term_counts.sum())
+        totals = shards.run(factorised.shard_totals).total()
+        documents = totals.documents
+        tokens = float(totals.term_counts.sum())
         is_informed = word_sums is not None or problem.continues
         if word_sums is None:
-            word_sums = factorised.first_word_sums(problem, shards, term_counts)
+            word_sums = factorised.first_word_sums(problem, shards, totals.term_counts)
         shares = column_sums(word_sums)[: problem.topics]
         self.state = EmState(
-            word_sums,
+            word_sums=word_sums,
             document_totals=shares / shares.sum() * tokens,
-            length_entropy=entropy / tokens - math.log(tokens),
+            length_entropy=totals.length_logs / tokens - math.log(tokens),
             tolerance=max(TOKEN_TOLERANCE, DOCUMENT_TOLERANCE * documents / max(tokens, 10 * documents)),
             beta=beta,
             last_iteration=problem.iterations or MOST_ITERATIONS,
@@ -74,14 +83,17 @@ class Em(Method):
             shards.run(partial(_settle_documents, self.word_factor(beta), beta))
 
     def advance(self, shards: Shards) -> LogRow:
-        state, problem = self.state, self.problem
+        state = self.state
+        problem = self.problem
         state.iteration += 1
         is_look = state.iteration % INTERVAL == 0 or state.iteration == state.last_iteration
         likelihood = self.iterate(shards, is_look or problem.is_logged)
         if is_look:
-            gain, state.likelihood = (likelihood - state.likelihood) / INTERVAL, likelihood
+            gain = (likelihood - state.likelihood) / INTERVAL
             # Gains that are small but growing mean topics that are only starting to part.
-            has_settled, state.gain = gain < state.tolerance and gain <= max(state.gain, 0), gain
+            has_settled = gain < state.tolerance and gain <= max(state.gain, 0)
+            state.likelihood = likelihood
+            state.gain = gain
             if has_settled and not problem.iterations and state.iteration >= FEWEST_ITERATIONS:
                 state.last_iteration = state.iteration
         return {"log_likelihood": likelihood, "beta": state.beta}
@@ -91,13 +103,16 @@ class Em(Method):
         state = self.state
         passed = shards.run(partial(iterate_shard, self.word_factor(state.beta), state.beta, is_measured))
         state.word_sums = as_lanes(passed.word_sums[0])
-        state.document_totals = passed.total(0)[: self.problem.topics]
-        joint = passed.total(1) / state.document_totals.sum()
+        total = passed.total()
+        state.document_totals = total.document_totals[: self.problem.topics]
+        joint = total.log_likelihood / state.document_totals.sum()
         return float(joint - state.beta * state.length_entropy)
 
     def word_factor(self, beta: float) -> Floats:
-        """P(z) [P(w | z) / Σ_d n_dz]^β, by which a document's n_dz^β is multiplied."""
-        state, base, topics = self.state, self.problem.base, self.problem.topics
+        """P(z) [P(w | z) / Σ_d n_dz]^β, V × padded K, by which a document's n_dz^β is multiplied."""
+        state = self.state
+        base = self.problem.base
+        topics = self.problem.topics
         sums = state.word_sums if base is None else state.word_sums + base
         totals = column_sums(sums)[:topics]
         documents = state.document_totals + (0 if base is None else column_sums(base)[:topics])
@@ -105,19 +120,31 @@ class Em(Method):
         temper(sums, np.float32(beta), lane_copy(totals / totals.sum() / (totals * documents) ** beta), factor)
         return factor
 
-    def progress(self) -> tuple[int, int]:
+    def progress(self) -> Progress:
         state = self.state
         is_open = not self.problem.iterations and state.last_iteration == MOST_ITERATIONS
         guess = min(MOST_ITERATIONS, max(150, state.iteration * 5 // 4))
-        return state.iteration, guess if is_open else state.last_iteration
+        return Progress(state.iteration, guess if is_open else state.last_iteration)
 
-    def result(self, shards: Shards) -> Fitted:
-        state, topics = self.state, self.problem.topics
-        # Likelihoods at different values of β cannot be compared.
-        score = state.likelihood if state.held_out is None else state.held_out
-        summary = f"{state.iteration:,} iterations, β = {state.beta:.3g}"
-        priors = Priors(np.zeros(topics), beta=state.beta)
-        return Fitted(state.word_sums[:, :topics], priors, score, summary)
+    def outcome(self, shards: Shards) -> Fitted:
+        state = self.state
+        topics = self.problem.topics
+        return Fitted(
+            counts=state.word_sums[:, :topics],
+            priors=Priors(np.zeros(topics), beta=state.beta),
+            # Likelihoods at different values of β cannot be compared.
+            score=state.likelihood if state.held_out is None else state.held_out,
+            passes=state.iteration,
+        )
+
+    def summary(self, fitted: Fitted) -> Message:
+        return msg_n(
+            "Fitted {count:,} topic: {passes:,} iterations, β = {beta:.3g}.",
+            "Fitted {count:,} topics: {passes:,} iterations, β = {beta:.3g}.",
+            count=self.problem.topics,
+            passes=fitted.passes,
+            beta=fitted.priors.beta,
+        )
 
 
 def iterate_shard(words: Floats, beta: float, is_measured: bool, shard: Arrays) -> tuple[WordSums, Passed]:

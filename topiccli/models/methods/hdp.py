@@ -1,4 +1,4 @@
-"""The hierarchical Dirichlet process, truncated, by direct assignment.
+"""The hierarchical Dirichlet process, truncated, by direct assignment (Teh, Jordan, Beal and Blei 2006).
 
 A document's prior is α₀β. The fixed point that LDA uses for α sets it in proportion to the expected number of
 tables that serve each topic, which is the HDP's estimate of β, so the sampler is LDA's. Gibbs steps alone
@@ -16,13 +16,14 @@ from scipy.special import gammaln
 
 from topiccli.engine.kernels.compiling import Floats, lane_copy
 from topiccli.engine.kernels.counting import Histogram
-from topiccli.engine.method import Fitted
 from topiccli.engine.shards import CACHE, STATE, Shards, WordSums
+from topiccli.messages import msg
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
 from topiccli.models.methods.sweep import document_topic
 from topiccli.models.methods.warm_start import overlaps
 from topiccli.models.moments import Moments, moments_of
+from topiccli.models.topics import Fitted
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import warn
 
@@ -32,7 +33,7 @@ CROWDED = 0.9
 FEWEST_ROUNDS = 12  # of merging, each of which at most halves the topics
 
 
-class Hdp(GibbsLDA):
+class MergingGibbs(GibbsLDA):
     def interval(self) -> int:
         """A short fit merges more often, since merging must end before averaging begins."""
         if not self.problem.iterations:
@@ -46,40 +47,51 @@ class Hdp(GibbsLDA):
         if not self.is_averaging() and len(state.alpha) > 1 and self._merge(shards):
             state.likelihoods.clear()  # it has not settled
 
-    def result(self, shards: Shards) -> Fitted:
+    def outcome(self, shards: Shards) -> Fitted:
         if len(self.state.alpha) >= CROWDED * self.problem.topics > CROWDED:
-            warn(f"The data would bear more than the {self.problem.topics} topics allowed; -k raises that limit.")
-        return super().result(shards)
+            warn(
+                msg(
+                    "The data would bear more than the {topics} topics allowed; {option.topics} raises that limit.",
+                    topics=self.problem.topics,
+                )
+            )
+        return super().outcome(shards)
 
     def _merge(self, shards: Shards) -> bool:
-        state, topics = self.state, len(self.state.alpha)
+        """Returns whether any topics were merged."""
+        state = self.state
+        topics = len(state.alpha)
         n_wk = state.word_topic[:, :topics]
         pairs = _candidates(n_wk, shards.run(partial(_moments, topics)).total())
         smoothing = self.problem.terms * state.eta
         gain = shards.run(partial(_document_gain, state.alpha, pairs)).total()
         gain += _gain(n_wk, np.full(topics, state.eta), np.full(len(pairs), state.eta), pairs)
         gain -= _gain(state.totals[None], np.full(topics, smoothing), np.full(len(pairs), smoothing), pairs)
-        gain += np.log(state.lengths[2].sum())  # about what the prior charges for one more topic
+        gain += np.log(state.length_histogram().entries.sum())  # about what the prior charges for one more topic
         is_tiny = state.totals < SMALLEST_SHARE * state.totals.sum()
 
-        into, is_taken = np.arange(topics), np.zeros(topics, np.bool_)
+        into = np.arange(topics)
+        is_taken = np.zeros(topics, np.bool_)
         for place in np.argsort(-gain, kind="stable"):
             pair = pairs[place]
             if not is_taken[pair].any() and (gain[place] > 0 or is_tiny[pair].any()):
-                into[pair[1]], is_taken[pair] = pair[0], True
+                kept, gone = pair
+                into[gone] = kept
+                is_taken[pair] = True
         if not is_taken.any():
             return False
-        into = np.unique(into, return_inverse=True)[1]
+        into = np.unique_inverse(into).inverse_indices
         shards.run(partial(_renumber, into.astype(np.uint16)))
         merged = np.zeros((into.max() + 1, len(n_wk)), np.float32)
         np.add.at(merged, into, n_wk.T)
         state.word_topic = lane_copy(merged.T)
-        state.totals, state.alpha = (np.bincount(into, each).astype(np.float64) for each in (state.totals, state.alpha))
+        state.totals = np.bincount(into, state.totals).astype(np.float64)
+        state.alpha = np.bincount(into, state.alpha).astype(np.float64)
         return True
 
 
 def _candidates(n_wk: Floats, moments: Moments) -> NDArray[np.intp]:
-    """Pairs of topics that use the same terms or the same documents."""
+    """Pairs of topics that use the same terms or the same documents, as P × 2."""
     pairs = []
     for products in (overlaps(n_wk), moments[:-1, :-1]):
         lengths = np.sqrt(np.diag(products)) + 1e-9
@@ -97,8 +109,8 @@ def _gain(counts: NDArray[Any], prior: Vector, merged_prior: Vector, pairs: NDAr
         return np.bincount(matrix.indices, terms, len(prior)).astype(np.float64)
 
     apart = sparse.csr_array(np.rint(counts), dtype=np.float64)
-    places = pairs.ravel(), np.arange(pairs.size) // 2
-    joining = sparse.csr_array((np.ones(pairs.size), places), shape=(len(prior), len(pairs)))
+    pair_numbers = np.repeat(np.arange(len(pairs)), 2)
+    joining = sparse.csr_array((np.ones(pairs.size), (pairs.ravel(), pair_numbers)), shape=(len(prior), len(pairs)))
     return np.asarray(evidence(apart @ joining, merged_prior) - evidence(apart, prior)[pairs].sum(axis=1))
 
 

@@ -1,6 +1,9 @@
-"""LDA by collapsed Gibbs sampling, with learned priors and topics averaged over the last sweeps."""
+"""LDA by collapsed Gibbs sampling, with learned priors and topics averaged over the last sweeps.
 
-from dataclasses import dataclass, field, replace
+Griffiths and Steyvers 2004; the priors as in Wallach, Mimno and McCallum 2009, Rethinking LDA.
+"""
+
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -9,17 +12,20 @@ from scipy.special import gammaln
 
 from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_zeros
 from topiccli.engine.kernels.counting import Histogram, histogram
-from topiccli.engine.method import Fitted, LogRow, Method
+from topiccli.engine.method import LogRow, Progress
 from topiccli.engine.shards import Prepare, Shards, as_lanes
+from topiccli.messages import Message, msg_n
 from topiccli.models.methods import sweep
-from topiccli.models.methods.dirichlet import Vector, learn_alpha, learn_eta, log_evidence
+from topiccli.models.methods.dirichlet import DirichletMethod, Vector, learn_alpha, learn_eta, log_evidence
 from topiccli.models.methods.warm_start import cooled_topics
-from topiccli.models.model import Priors
+from topiccli.models.topics import Fitted, Priors
 
 INTERVAL = 10  # sweeps between estimates of α and η
 # Sampling has settled when an interval gains fewer nats a token than this. A sweep costs more with more topics.
-TOLERANCE, TOLERANCE_A_TOPIC = 4e-3, 4e-5
-FEWEST_SWEEPS, MOST_SWEEPS = 60, 1000
+TOLERANCE = 4e-3
+TOLERANCE_A_TOPIC = 4e-5
+FEWEST_SWEEPS = 60
+MOST_SWEEPS = 1000
 FEWEST_DRAWS = 2_000_000  # a small corpus is noisy, and costs nothing to sample for longer
 AVERAGED_SHARE = 0.4
 AVERAGED_EVERY = 4  # sweeps
@@ -29,7 +35,7 @@ FIRST_ETA = 0.02
 
 @dataclass
 class GibbsState:
-    word_topic: Floats  # n_wk, with the base
+    word_topic: Floats  # n_wk, V × padded K, with the base
     totals: Vector  # n_k
     lengths: NDArray[np.int64]  # the histogram of the documents' lengths
     alpha: Vector
@@ -40,40 +46,51 @@ class GibbsState:
     sweep: int = 0
     likelihoods: list[float] = field(default_factory=list)  # at each interval
 
+    def length_histogram(self) -> Histogram:
+        return Histogram(*self.lengths)
 
-class GibbsLDA(Method):
+
+class GibbsLDA(DirichletMethod):
     state: GibbsState
     state_type = GibbsState
 
     def preparation(self) -> Prepare:
-        return partial(sweep.prepare, replace(self.problem, base=None))
+        return partial(sweep.prepare, self.problem.without_base(), self.grouping())
+
+    def grouping(self) -> sweep.Grouping:
+        """Which documents share a row of α. It is sent to workers."""
+        return sweep.one_group
+
+    def alpha_rows(self) -> Vector:
+        """K, or a row of K for each group."""
+        return self.state.alpha
 
     def start(self, shards: Shards) -> list[LogRow]:
         """Tokens are placed by the topics of an earlier model, or of a short run of tempered EM."""
         problem = self.problem
         lengths = Histogram.joined(shards.run(sweep.lengths).details)
         guide = lane_zeros(problem.terms, problem.topics) if problem.continues else cooled_topics(problem, shards)
-        guide = np.asarray(
-            np.rint(guide * 16) / 16, np.float32
-        )  # so that the counts can take it in and give it back exactly
+        # Rounded, so that the counts can take it in and give it back exactly.
+        guide = np.asarray(np.rint(guide * 16) / 16, np.float32)
         word_topic = lane_copy(guide if problem.base is None else guide + problem.base)
         alpha = FIRST_ALPHA * np.average(lengths.counts, weights=lengths.entries) / problem.topics
-        self.state = state = GibbsState(
-            word_topic,
+        self.state = GibbsState(
+            word_topic=word_topic,
             totals=word_topic.sum(axis=0, dtype=np.float64)[: problem.topics],
             lengths=np.array(lengths),
-            alpha=np.full(problem.topics, min(alpha, 1.0)) if problem.alpha is None else problem.alpha,
-            eta=problem.eta or FIRST_ETA,
+            alpha=np.full(problem.topics, min(alpha, 1.0)) if self.given_alpha is None else self.given_alpha,
+            eta=self.given_eta or FIRST_ETA,
             last_sweep=problem.iterations or 0,
             summed=np.zeros((0, 0), np.float32),
         )
         self._sweep(shards)
-        state.word_topic -= guide
-        state.totals -= guide.sum(axis=0, dtype=np.float64)[: problem.topics]
+        self.state.word_topic -= guide
+        self.state.totals -= guide.sum(axis=0, dtype=np.float64)[: problem.topics]
         return []
 
     def advance(self, shards: Shards) -> LogRow:
-        state, problem = self.state, self.problem
+        state = self.state
+        problem = self.problem
         state.sweep += 1
         left = state.last_sweep - state.sweep
         is_averaged = self.is_averaging() and left % AVERAGED_EVERY == 0
@@ -98,62 +115,76 @@ class GibbsLDA(Method):
         return 0 <= state.last_sweep - state.sweep < AVERAGED_SHARE * state.last_sweep
 
     def revise(self, shards: Shards, documents: Histogram, words: Histogram) -> None:
-        state, problem = self.state, self.problem
-        if problem.alpha is None:
-            state.alpha = learn_alpha(state.alpha, documents, Histogram(*state.lengths))
-        if problem.eta is None:
-            state.eta = learn_eta(state.eta, words, words.totals(len(state.alpha)), problem.terms)
+        state = self.state
+        if self.given_alpha is None:
+            state.alpha = learn_alpha(state.alpha, documents, state.length_histogram())
+        if self.given_eta is None:
+            state.eta = learn_eta(state.eta, words, words.totals(len(state.alpha)), self.problem.terms)
 
     def has_settled(self) -> bool:
         state = self.state
         if state.sweep >= MOST_SWEEPS * (1 - AVERAGED_SHARE):
             return True
-        if state.sweep < max(FEWEST_SWEEPS, FEWEST_DRAWS / (state.lengths[1] @ state.lengths[2])):
+        lengths = state.length_histogram()
+        if state.sweep < max(FEWEST_SWEEPS, FEWEST_DRAWS / int(lengths.counts @ lengths.entries)):
             return False
         recent = state.likelihoods[-4:]
         return len(recent) == 4 and (recent[-1] - recent[0]) / 3 < TOLERANCE + TOLERANCE_A_TOPIC * len(state.alpha)
 
-    def progress(self) -> tuple[int, int]:
-        return self.state.sweep, self.state.last_sweep or max(150, round(self.state.sweep * 1.6))
+    def progress(self) -> Progress:
+        state = self.state
+        return Progress(state.sweep, state.last_sweep or max(150, round(state.sweep * 1.6)))
 
-    def result(self, shards: Shards) -> Fitted:
-        state, topics = self.state, len(self.state.alpha)
-        score = float(np.mean(state.likelihoods[-3:]))
-        summary = f"{state.sweep:,} sweeps, α summing to {state.alpha.sum():.3g}, η = {state.eta:.3g}"
-        return Fitted(state.summed[:, :topics] / state.samples, Priors(state.alpha, state.eta), score, summary)
+    def outcome(self, shards: Shards) -> Fitted:
+        state = self.state
+        return Fitted(
+            counts=state.summed[:, : len(state.alpha)] / state.samples,
+            priors=Priors(state.alpha, state.eta),
+            score=float(np.mean(state.likelihoods[-3:])),
+            passes=state.sweep,
+        )
+
+    def summary(self, fitted: Fitted) -> Message:
+        return msg_n(
+            "Fitted {count:,} topic: {passes:,} sweeps, α summing to {alpha:.3g}, η = {eta:.3g}.",
+            "Fitted {count:,} topics: {passes:,} sweeps, α summing to {alpha:.3g}, η = {eta:.3g}.",
+            **super().summary(fitted).fields,
+        )
 
     def _sweep(self, shards: Shards, is_measured: bool = False, is_averaged: bool = False) -> Histogram | None:
-        state, is_alone = self.state, self.problem.shards == 1
-        counter = int(self.problem.random(1, state.sweep).integers(2**63))
-        is_first = state.sweep == 0
+        """Returns the histogram of n_dk, if it is measured."""
+        state = self.state
         step = sweep.Sweep(
-            state.word_topic,
-            state.totals,
-            state.alpha,
-            state.eta,
-            counter,
-            is_alone,
-            is_measured,
-            is_averaged,
-            is_first,
+            word_topic=state.word_topic,
+            totals=state.totals,
+            alpha=self.alpha_rows(),
+            eta=state.eta,
+            counter=int(self.problem.random(1, state.sweep).integers(2**63)),
+            is_alone=self.problem.shards == 1,
+            is_measured=is_measured,
+            is_averaged=is_averaged,
+            is_first=state.sweep == 0,
         )
-        (sums, *expected), swept = shards.run(partial(sweep.sweep_shard, step))
-        if is_alone:
-            state.word_topic = as_lanes(sums)
+        swept = shards.run(partial(sweep.sweep_shard, step))
+        drawn, *expected = swept.word_sums
+        if step.is_alone:
+            state.word_topic = as_lanes(drawn)
         else:
-            state.word_topic += sums
+            state.word_topic += drawn
         if is_averaged:
             added = as_lanes(expected[0])
             state.summed = np.add(state.summed, added, out=state.summed) if state.samples else added
             state.samples += 1
-        state.totals = state.totals + sum(each.gained for each in swept)
-        return Histogram.joined([each.documents for each in swept]) if is_measured else None
+        state.totals = state.totals + sum(each.gained for each in swept.details)
+        histograms = [each.documents for each in swept.details if each.documents]
+        return Histogram.joined(histograms) if is_measured else None
 
     def _likelihood(self, documents: Histogram, words: Histogram) -> float:
         """log P(words, topics | α, η) a token."""
-        state, totals = self.state, words.totals(len(self.state.alpha))
+        state = self.state
+        totals = words.totals(len(state.alpha))
         smoothing = self.problem.terms * state.eta
         of_topics = log_evidence(documents, state.alpha[documents.topics])
-        of_topics -= log_evidence(Histogram(*state.lengths), state.alpha.sum())
+        of_topics -= log_evidence(state.length_histogram(), state.alpha.sum())
         of_words = log_evidence(words, state.eta) - (gammaln(totals + smoothing) - gammaln(smoothing)).sum()
         return float((of_topics + of_words) / totals.sum())

@@ -1,4 +1,7 @@
-"""LDA by variational Bayes. Every step maximises the bound in some of its variables, so the bound never falls."""
+"""LDA by variational Bayes (Blei, Ng and Jordan 2003).
+
+Every step maximises the bound in some of its variables, so the bound never falls.
+"""
 
 import math
 from dataclasses import dataclass
@@ -9,13 +12,13 @@ import numpy as np
 from scipy.special import digamma, gammaln
 
 from topiccli.engine.kernels.compiling import Floats, lane_copy
-from topiccli.engine.method import Fitted, LogRow, Method
+from topiccli.engine.method import LogRow, Progress
 from topiccli.engine.shards import STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.models.methods import factorised
-from topiccli.models.methods.dirichlet import Vector, from_mean_logs
+from topiccli.models.methods.dirichlet import DirichletMethod, Vector, from_mean_logs
 from topiccli.models.methods.em import Em
 from topiccli.models.methods.warm_start import cooled_topics
-from topiccli.models.model import Priors
+from topiccli.models.topics import Fitted, Priors
 from topiccli.runtime.arrays import Arrays
 
 TOLERANCE = 1e-3  # nats a token an iteration
@@ -41,7 +44,7 @@ class Passed(NamedTuple):
     tokens: float
 
 
-class VariationalLDA(Method):
+class VariationalLDA(DirichletMethod):
     state: VariationalState
     state_type = VariationalState
 
@@ -50,58 +53,69 @@ class VariationalLDA(Method):
 
     def start(self, shards: Shards) -> list[LogRow]:
         """From a random start, variational Bayes locks into its first guesses."""
-        problem, em = self.problem, Em(self.problem)
+        problem = self.problem
+        em = Em(problem)
         em.start_from(shards, None if problem.continues else cooled_topics(problem, shards), 1.0)
         em.iterate(shards)
-        word_sums = em.state.word_sums
-        alpha = np.full(problem.topics, 0.1) if problem.alpha is None else problem.alpha
-        eta = problem.eta or 0.1
+        alpha = np.full(problem.topics, 0.1) if self.given_alpha is None else self.given_alpha
+        eta = self.given_eta or 0.1
         shards.run(partial(_add_prior, alpha))
-        self.state = VariationalState(word_sums, alpha, eta, eta, problem.iterations or MOST_ITERATIONS)
+        self.state = VariationalState(
+            word_sums=em.state.word_sums,
+            alpha=alpha,
+            eta=eta,
+            added_eta=eta,
+            last_iteration=problem.iterations or MOST_ITERATIONS,
+        )
         return []
 
     def advance(self, shards: Shards) -> LogRow:
-        state, problem = self.state, self.problem
+        state = self.state
+        problem = self.problem
         state.iteration += 1
         base = 0 if problem.base is None else problem.base[:, : problem.topics].T
         lambdas = state.word_sums[:, : problem.topics].T + base + np.float32(state.added_eta)
         logs = _expected_logs(lambdas)
-        if problem.eta is None:
+        if self.given_eta is None:
             mean = np.array([logs.mean(dtype=np.float64)])
             state.eta = float(from_mean_logs(np.array([state.eta]), mean, problem.terms)[0])
         bound = -_divergence(lambdas, logs, base + np.full((1, problem.terms), state.eta))
 
         passed = shards.run(partial(iterate_shard, _factor(logs.T), state.alpha))
-        of_shards, log_shares, documents, tokens = map(passed.total, range(4))
-        bound = float((bound + of_shards) / tokens)
-        state.word_sums, state.added_eta = as_lanes(passed.word_sums[0]), state.eta
-        if problem.alpha is None and problem.topics > 1:
-            state.alpha = from_mean_logs(state.alpha, log_shares / documents)
+        total = passed.total()
+        bound = float((bound + total.bound) / total.tokens)
+        state.word_sums = as_lanes(passed.word_sums[0])
+        state.added_eta = state.eta
+        if self.given_alpha is None and problem.topics > 1:
+            state.alpha = from_mean_logs(state.alpha, total.log_shares / total.documents)
         if bound - state.bound < TOLERANCE and not problem.iterations:
             state.last_iteration = state.iteration
         state.bound = bound
         return {"log_likelihood": bound, "alpha_sum": state.alpha.sum(), "eta": state.eta}
 
-    def progress(self) -> tuple[int, int]:
-        return self.state.iteration, self.state.last_iteration
+    def progress(self) -> Progress:
+        return Progress(self.state.iteration, self.state.last_iteration)
 
-    def result(self, shards: Shards) -> Fitted:
+    def outcome(self, shards: Shards) -> Fitted:
         state = self.state
-        summary = f"{state.iteration:,} iterations, α summing to {state.alpha.sum():.3g}, η = {state.eta:.3g}"
         counts = state.word_sums[:, : len(state.alpha)]
-        return Fitted(counts, Priors(state.alpha, state.eta), state.bound, summary)
+        return Fitted(counts, Priors(state.alpha, state.eta), score=state.bound, passes=state.iteration)
 
 
 def iterate_shard(words: Floats, alpha: Vector, shard: Arrays) -> tuple[WordSums, Passed]:
-    """The shard's state is γ. The bound is that of the variables as they came."""
-    gammas, words = shard[STATE][:, : len(alpha)], as_lanes(words)
+    """The shard's state is γ, D × padded K. The bound is that of the variables as they came."""
+    gammas = shard[STATE][:, : len(alpha)]
+    words = as_lanes(words)
     logs = _expected_logs(gammas)
     bound = -_divergence(gammas, logs, alpha[None])
     bound += factorised.sum_of_logs(shard["counts"], factorised.update_documents(shard, _factor(logs), words))
     _add_prior(alpha, shard)
     logs = _expected_logs(gammas)
     passed = Passed(
-        bound, logs.sum(axis=0, dtype=np.float64), len(gammas), float(shard["counts"].sum(dtype=np.float64))
+        bound=bound,
+        log_shares=logs.sum(axis=0, dtype=np.float64),
+        documents=len(gammas),
+        tokens=float(shard["counts"].sum(dtype=np.float64)),
     )
     return [factorised.word_sums(shard, _factor(logs), words)], passed
 

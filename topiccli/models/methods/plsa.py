@@ -1,16 +1,18 @@
-"""PLSA: tempered EM, with β chosen by the likelihood of held-out tokens unless it is given."""
+"""Tempered EM with β chosen by the likelihood of held-out tokens (Hofmann 1999)."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from topiccli.engine.batches import Counts, split_tokens, with_values
+from topiccli.engine.batches import Batch, split_tokens, with_values
 from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_empty
 from topiccli.engine.kernels.counting import column_sums
 from topiccli.engine.kernels.mixture import expected_counts
 from topiccli.engine.method import LogRow, stamped
 from topiccli.engine.shards import STATE, Shards, WordSums
+from topiccli.messages import msg
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
@@ -29,24 +31,25 @@ SMOOTHING = 3.0  # tokens of average text added to each document when scoring
 UNSEEN = 0.001  # the weight of a uniform distribution, since a topic may never have seen a held-out word
 
 
-class Plsa(Em):
+class SelfTemperedEm(Em):
     def start(self, shards: Shards) -> list[LogRow]:
         """The search runs on the first shard less its held-out tokens. The fit that follows uses everything."""
         problem = self.problem
-        if problem.beta:
-            return super().start(shards)
         warm = WarmStart(problem, shards)
         em = warm.em
         warm.begin(partial(_hold_out, em.problem.topics, problem.seed))
-        best, best_beta, rows = -math.inf, 1.0, list[LogRow]()
-        with task("Choosing β") as advance:
+        best = -math.inf
+        best_beta = 1.0
+        rows: list[LogRow] = []
+        with task(msg("Choosing β")) as advance:
             for done, beta in enumerate(BETAS, 1):
                 for _ in range(STAGE):
                     rows.append(stamped({"log_likelihood": warm.iterate(beta, problem.is_logged), "beta": beta}))
                 [score] = warm.sample.run(partial(_score, em.word_factor(1.0), em.state.document_totals)).details
                 rows[-1]["held_out"] = score
                 if score > best:
-                    best, best_beta = score, beta
+                    best = score
+                    best_beta = beta
                 if warm.distinctness() < MELTED or (score < best - OVERSHOOT and beta <= SURELY_TRIED):
                     break
                 advance(done, len(BETAS))
@@ -56,21 +59,24 @@ class Plsa(Em):
         return rows
 
 
-def _hold_out(topics: int, seed: int, counts: Counts, number: int) -> Arrays:
+def _hold_out(topics: int, seed: int, batch: Batch, number: int) -> Arrays:
     """The same tokens in every restart, so that their scores can be compared. Each document keeps its first term."""
+    counts = batch.counts
     values = split_tokens(counts, HELD_SHARE, np.random.default_rng([seed, number]))
     firsts = counts.indptr[:-1]
     values[firsts] *= values[firsts] < counts.data[firsts]
-    rest, held = with_values(counts, counts.data - values).copy(), with_values(counts, values).copy()
+    rest = with_values(counts, counts.data - values).copy()
+    held = with_values(counts, values).copy()
     rest.eliminate_zeros()
     held.eliminate_zeros()
     places = {"offsets_held": held.indptr.astype(np.int32), "columns_held": held.indices.astype(np.int32)}
-    return factorised.prepare(topics, rest, number) | places | {"held": held.data}
+    return factorised.prepare(topics, replace(batch, counts=rest), number) | places | {"held": held.data}
 
 
 def _score(words: Floats, totals: Vector, shard: Arrays) -> tuple[WordSums, float]:
     """The mean log P(w | d) of the held-out tokens."""
-    held, offsets = shard["held"], shard["offsets_held"]
+    held = shard["held"]
+    offsets = shard["offsets_held"]
     sums = np.add(shard[STATE], lane_copy(SMOOTHING * totals / totals.sum()), out=lane_empty(*shard[STATE].shape))
     lengths = np.repeat(np.einsum("dk,k->d", sums, column_sums(words).astype(np.float32)), np.diff(offsets))
     joint = expected_counts(offsets, shard["columns_held"], held, sums, words, lane_empty(*sums.shape))

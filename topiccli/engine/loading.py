@@ -1,0 +1,120 @@
+"""Where each shard's batch comes from. A worker loads its own."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from topiccli.corpus.store import Chunk, Corpus, corpus_damage_reported
+from topiccli.engine.batches import Batch, Cells, Counts, cells_of
+from topiccli.errors import InputError
+from topiccli.messages import msg
+from topiccli.runtime.arrays import require
+
+_DOCUMENT_TOKENS = 20  # a document's row costs about as much memory as this many tokens
+
+
+class Loader(Protocol):
+    @property
+    def number(self) -> int:
+        """The shard's."""
+
+    def load(self) -> Batch:
+        """No row is empty."""
+
+
+@dataclass(frozen=True)
+class MemoryLoader:
+    batch: Batch
+    number: int = 0
+
+    def load(self) -> Batch:
+        return self.batch
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What a fit takes of a corpus."""
+
+    used: NDArray[np.bool_]  # for each document
+    columns: NDArray[np.int32]  # the model's term for each of the corpus's, or -1
+    terms: int
+    weigh: Callable[[Counts], Counts]
+    covariates: tuple[str, ...] = ()  # metadata columns
+
+
+class _Part(NamedTuple):
+    chunk: Chunk
+    first_document: int
+    used: NDArray[np.bool_]
+
+    def counts(self, terms: int) -> Counts:
+        counts = self.chunk.counts(terms)
+        self._check_size(counts.shape[0])
+        return counts if self.used.all() else counts[self.used]
+
+    def covariates(self, columns: tuple[str, ...]) -> dict[str, Cells]:
+        if not columns:
+            return {}
+        documents = self.chunk.documents()
+        self._check_size(len(documents))
+        return {column: cells_of(documents, column)[self.used] for column in columns}
+
+    def _check_size(self, documents: int) -> None:
+        with corpus_damage_reported(self.chunk.folder):
+            require(documents == len(self.used), msg("a chunk has the wrong size"))
+
+
+@dataclass(frozen=True)
+class CorpusLoader:
+    number: int
+    parts: list[_Part]
+    columns: NDArray[np.int32]
+    terms: int
+    weigh: Callable[[Counts], Counts]
+    covariates: tuple[str, ...]
+
+    def load(self) -> Batch:
+        """Documents with no term are left out."""
+        stored = sparse.vstack([part.counts(len(self.columns)) for part in self.parts], format="csr")
+        is_known = self.columns[stored.indices] >= 0
+        offsets = np.append(0, np.cumsum(is_known))[stored.indptr]
+        rows = np.flatnonzero(np.diff(offsets))
+        if self.number == 0 and not len(rows):
+            raise InputError(
+                msg(
+                    "The first shard has no terms left to start from. "
+                    "Raise {option.shard_size} or lower {option.min_df}."
+                )
+            )
+        values: NDArray[Any] = stored.data[is_known]
+        counts = sparse.csr_array(
+            (values, self.columns[stored.indices[is_known]], np.unique(offsets).astype(np.int32)),
+            shape=(len(rows), self.terms),
+        )
+        counts.sum_duplicates()
+        documents = np.concatenate([part.first_document + np.flatnonzero(part.used) for part in self.parts])
+        cells = [part.covariates(self.covariates) for part in self.parts]
+        covariates = {column: np.concatenate([each[column] for each in cells])[rows] for column in self.covariates}
+        return Batch(self.weigh(counts), documents[rows], covariates)
+
+
+def corpus_loaders(corpus: Corpus, selection: Selection, shard_tokens: int) -> list[CorpusLoader]:
+    """Deal the corpus's chunks out in turn, so that each shard is a fair sample even of a sorted corpus."""
+    parts = []
+    first = 0
+    for chunk, size in zip(corpus.chunks, corpus.chunk_sizes, strict=True):
+        parts.append(_Part(chunk, first, selection.used[first : first + size.documents]))
+        first += size.documents
+    tokens = corpus.size.tokens + _DOCUMENT_TOKENS * corpus.size.documents
+    shards = min(len(parts), math.ceil(tokens / shard_tokens))
+    return [
+        CorpusLoader(
+            number, parts[number::shards], selection.columns, selection.terms, selection.weigh, selection.covariates
+        )
+        for number in range(shards)
+    ]

@@ -1,0 +1,43 @@
+"""Teh, Jordan, Beal and Blei 2006, Hierarchical Dirichlet processes."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated
+
+from topiccli.messages import msg
+from topiccli.models.family import IterativeFamily
+from topiccli.models.options import TOPIC_COUNT, IterativeOptions
+from topiccli.options import Option
+
+if TYPE_CHECKING:
+    from topiccli.models.model import Model
+    from topiccli.models.problem import Problem, TopicMethod
+
+
+@dataclass(frozen=True, kw_only=True)
+class HdpOptions(IterativeOptions):
+    topics: Annotated[int, Option(TOPIC_COUNT, msg("The most topics that it may use."), short="-k")] = 150
+
+
+class Hdp(IterativeFamily[HdpOptions]):
+    """The hierarchical Dirichlet process: it infers the number of topics."""
+
+    name = "hdp"
+    options = HdpOptions
+    example = "articles/"
+
+    def needs_whole_counts(self, options: HdpOptions) -> bool:
+        return True
+
+    def settled(self, options: HdpOptions, documents: int, terms: int) -> HdpOptions:
+        return replace(options, topics=min(options.topics, self.most_topics(documents, terms)))
+
+    def method(self, options: HdpOptions, problem: "Problem") -> "TopicMethod":
+        from topiccli.models.methods.hdp import MergingGibbs
+
+        return MergingGibbs(problem)
+
+    def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
+        """The topics keep their numbers, so none is merged."""
+        from topiccli.models.methods.lda_gibbs import GibbsLDA
+
+        return GibbsLDA(problem, model.priors.alpha, model.priors.eta)

@@ -1,0 +1,22 @@
+"""Lee and Seung 1999. Under the Kullback-Leibler loss it is PLSA by plain EM (Gaussier and Goutte 2005)."""
+
+from typing import TYPE_CHECKING
+
+from topiccli.models.family import IterativeFamily
+from topiccli.models.options import IterativeOptions
+
+if TYPE_CHECKING:
+    from topiccli.models.problem import Problem, TopicMethod
+
+
+class Nmf(IterativeFamily[IterativeOptions]):
+    """Non-negative factorisation of tf-idf, with the Kullback-Leibler loss."""
+
+    name = "nmf"
+    options = IterativeOptions
+    uses_tf_idf = True
+
+    def method(self, options: IterativeOptions, problem: "Problem") -> "TopicMethod":
+        from topiccli.models.methods.em import Em
+
+        return Em(problem)
