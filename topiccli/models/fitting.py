@@ -27,6 +27,7 @@ from topiccli.models.moments import no_moments
 from topiccli.models.own_arrays import conformed, reordered
 from topiccli.models.problem import Problem, Training
 from topiccli.models.seeds import seed_counts, seed_entries, seed_groups, without_stopped_seeds
+from topiccli.models.topics import Topics
 from topiccli.models.weighting import Weighting
 from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.progress import task, warn
@@ -101,7 +102,7 @@ def fit_bytes(topics: int, terms: int, documents: int, tokens: int) -> int:
 
 def term_tally(corpus: Corpus, chosen: NDArray[np.bool_]) -> Tally:
     """The chosen terms' numbers of documents, under the hashes of their keys."""
-    keys = _key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
+    keys = key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
     hashes = np.array(list(map(stable_hash, keys)), np.uint64)
     return Tally.from_columns(hashes, corpus.term_documents[list(keys.values())])
 
@@ -119,7 +120,7 @@ def _fit_topics(
     options = family.settled(options, documents, terms)
     _check_topic_count(family, options, documents, terms)
 
-    columns = np.where(pruned.kept, np.cumsum(pruned.kept) - 1, -1).astype(np.int32)
+    columns = kept_columns(pruned.kept)
     idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
     term_weights = (idf if family.uses_tf_idf else np.ones(terms)).astype(np.float32)
     loaders = shard_loaders(corpus, family, options, used, columns, term_weights)
@@ -143,7 +144,7 @@ def _fit_topics(
         term_weights=term_weights,
         recipe=corpus.recipe,
         rules=corpus.rules,
-        keys=_key_terms(corpus, columns, pruned.kept | pruned.too_common),
+        keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
         history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, ~pruned.kept)),
         arrays=conformed(family.arrays, fitted.arrays, count, terms),
     )
@@ -152,13 +153,11 @@ def _fit_topics(
 
 def _largest_first(model: Model) -> Model:
     order = np.argsort(-model.mean_shares(), kind="stable")
+    topics = Topics(model.topic_word, model.topic_share, model.topic_mass, model.priors)
     with_count = np.append(order, model.topics)
     return replace(
         model,
-        priors=replace(model.priors, alpha=model.priors.alpha[order]),
-        topic_word=model.topic_word[order],
-        topic_share=model.topic_share[order],
-        topic_mass=model.topic_mass[order],
+        **topics.in_order(order)._asdict(),
         share_moments=model.share_moments[np.ix_(with_count, with_count)],
         labels=[model.labels[topic] for topic in order],
         arrays=reordered(model.family.arrays, model.arrays, order),
@@ -170,7 +169,12 @@ def _mean_length(corpus: Corpus, kept: NDArray[np.bool_]) -> float:
     return round(float(tokens / corpus.size.documents_with_terms), 3)
 
 
-def _key_terms(corpus: Corpus, columns: NDArray[np.int32], wanted: NDArray[np.bool_]) -> dict[str, int]:
+def kept_columns(kept: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """The model's term for each of the corpus's, or -1."""
+    return np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)
+
+
+def key_terms(corpus: Corpus, columns: NDArray[np.int32], wanted: NDArray[np.bool_]) -> dict[str, int]:
     """The key of each word of the wanted terms, and its term's column."""
     column_of = columns.tolist()
     is_wanted = wanted.tolist()

@@ -1,6 +1,6 @@
 """What a fit finds, and the topics that are made of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,11 @@ class Priors:
     alpha: NDArray[np.float64]  # K; zeros where the model has no prior on a document's shares
     eta: float = 0.0
     beta: float = 1.0  # the inverse temperature
+
+    @property
+    def smoothing(self) -> float:
+        """η, or so little that it only keeps each probability above zero."""
+        return max(self.eta, 1e-12)
 
 
 @dataclass(frozen=True)
@@ -34,12 +39,16 @@ class Topics(NamedTuple):
     topic_mass: NDArray[np.float64]
     priors: Priors
 
+    def in_order(self, order: NDArray[np.intp]) -> "Topics":
+        priors = replace(self.priors, alpha=self.priors.alpha[order])
+        return Topics(self.topic_word[order], self.topic_share[order], self.topic_mass[order], priors)
+
 
 def smoothed_topics(counts: NDArray[Any], priors: Priors) -> Topics:
     """From V × K counts, P(w | z) ∝ n_wz + η."""
     topic_word = np.array(counts.T, np.float32, order="C")
     mass = topic_word.sum(axis=1, dtype=np.float64)
-    topic_word += np.float32(max(priors.eta, 1e-12))
+    topic_word += np.float32(priors.smoothing)
     topic_word /= topic_word.sum(axis=1, dtype=np.float64, keepdims=True).astype(np.float32)
     return Topics(topic_word, _shares(mass), mass, priors)
 
