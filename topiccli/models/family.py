@@ -117,7 +117,7 @@ class Family(ABC, Generic[Chosen]):
         if self.has_probabilities:
             require_distributions(model.topic_word)
 
-    def settings(self, model: "Model") -> list[tuple[Message, str]]:
+    def settings(self, model: "Model") -> list[tuple[Message, Message | str]]:
         """What a report says of the priors: each line's heading and value."""
         priors = model.priors
         if priors.alpha.any():

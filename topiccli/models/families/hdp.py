@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
-from topiccli.messages import msg
+from topiccli.messages import Message, msg
 from topiccli.models.family import IterativeFamily
 from topiccli.models.options import TOPIC_COUNT, IterativeOptions
 from topiccli.options import Option
@@ -35,6 +35,9 @@ class Hdp(IterativeFamily[HdpOptions]):
         from topiccli.models.methods.hdp import MergingGibbs
 
         return MergingGibbs(problem)
+
+    def settings(self, model: "Model") -> list[tuple[Message, Message | str]]:
+        return [(msg("method"), msg("Gibbs sampling")), *super().settings(model)]
 
     def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
         """The topics keep their numbers, so none is merged."""
