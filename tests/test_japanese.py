@@ -57,6 +57,6 @@ def test_the_system_chooses_the_language(environment, opening, monkeypatch):
 
 
 def test_tsv_is_the_same_in_every_locale(made):
-    for command in (["assign"], ["evaluate"], ["shares", "--by", "利用形態"], ["evaluate", "--per-topic"]):
+    for command in (["assign"], ["evaluate"], ["shares", "--by", "利用形態"], ["evaluate", "--by-topic"]):
         arguments = [*command, made("survey.npz"), SURVEY]
         assert run(*arguments, "--locale", "ja").text == run(*arguments, "--locale", "en").text
