@@ -6,7 +6,7 @@ from topiccli.messages import Message
 class InputError(Exception):
     """Bad input or a failure. The message names the file, the place, the cause and the fix."""
 
-    def __init__(self, message: Message | str) -> None:
+    def __init__(self, message: Message) -> None:
         super().__init__(message)
         self.message = message
         self._text: str | None = None

@@ -36,7 +36,7 @@ def check_expansion(file: IO[bytes], name: str, limit: int) -> None:
         )
 
 
-def check_memory(needed: int, job: Message | str, fix: Message | str) -> None:
+def check_memory(needed: int, job: Message, fix: Message) -> None:
     """Refuse a job that needs more bytes than are free."""
     if needed < 2**27:  # not worth importing psutil
         return

@@ -19,13 +19,13 @@ class PythonLog(Listener):
     def __init__(self, has_bars: bool) -> None:
         self._bars = StandardError() if has_bars else Listener()
 
-    def note(self, message: Message | str) -> None:
+    def note(self, message: Message) -> None:
         logging.getLogger("topiccli").info("%s", str(message))
 
-    def warn(self, message: Message | str) -> None:
+    def warn(self, message: Message) -> None:
         warnings.warn(str(message), InputWarning, stacklevel=_level_of_caller())
 
-    def task(self, label: Message | str) -> AbstractContextManager[Advance]:  # type: ignore[override]
+    def task(self, label: Message) -> AbstractContextManager[Advance]:  # type: ignore[override]
         return self._bars.task(label)
 
 

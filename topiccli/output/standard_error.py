@@ -24,7 +24,7 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def say(message: Message | str) -> None:
+def say(message: Message) -> None:
     with screen_cleared():
         print(printable(str(message)), file=sys.stderr, flush=True)
 
@@ -38,16 +38,16 @@ def screen_cleared() -> Iterator[None]:
 
 
 class Quiet(Listener):
-    def warn(self, message: Message | str) -> None:
+    def warn(self, message: Message) -> None:
         say(message)
 
 
 class StandardError(Quiet):
-    def note(self, message: Message | str) -> None:
+    def note(self, message: Message) -> None:
         say(message)
 
     @contextmanager
-    def task(self, label: Message | str) -> Iterator[Advance]:
+    def task(self, label: Message) -> Iterator[Advance]:
         bar: TaskID | None = None
         due = time.monotonic() + PATIENCE if sys.stderr.isatty() else float("inf")
 

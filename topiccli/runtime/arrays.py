@@ -18,7 +18,7 @@ Arrays = dict[str, NDArray[Any]]
 
 
 @contextmanager
-def damage_reported(name: object, kind: Message | str, fix: Message | str) -> Iterator[None]:
+def damage_reported(name: object, kind: Message, fix: Message) -> Iterator[None]:
     """zipfile, zlib, json and NumPy each have their own errors for bad bytes; all mean the same here."""
     try:
         yield
@@ -61,7 +61,7 @@ def cast(array: NDArray[Any], kind: type) -> NDArray[Any]:
     return array.astype(kind, casting="same_kind", order="C", copy=False)
 
 
-def require(condition: object, otherwise: Message | str) -> None:
+def require(condition: object, otherwise: Message) -> None:
     if not condition:
         raise ValueError(otherwise)
 

@@ -12,14 +12,14 @@ Advance = Callable[[float, float | None], None]  # work done so far, and the tot
 class Listener:
     """Hears nothing."""
 
-    def note(self, message: Message | str) -> None:
+    def note(self, message: Message) -> None:
         pass
 
-    def warn(self, message: Message | str) -> None:
+    def warn(self, message: Message) -> None:
         pass
 
     @contextmanager
-    def task(self, label: Message | str) -> Iterator[Advance]:
+    def task(self, label: Message) -> Iterator[Advance]:
         yield lambda done, total: None
 
 
@@ -35,17 +35,17 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def note(message: Message | str) -> None:
+def note(message: Message) -> None:
     """A line of the summary. Notes made in worker processes are not heard."""
     _listener.get().note(message)
 
 
-def warn(message: Message | str) -> None:
+def warn(message: Message) -> None:
     """A guess or an omission that can change a result, which even a quiet run says."""
     _listener.get().warn(message)
 
 
-def task(label: Message | str) -> AbstractContextManager[Advance]:
+def task(label: Message) -> AbstractContextManager[Advance]:
     """A progress bar for as long as the block runs."""
     return _listener.get().task(label)
 
@@ -53,8 +53,3 @@ def task(label: Message | str) -> AbstractContextManager[Advance]:
 def hushed() -> AbstractContextManager[None]:
     """For work that is a small part of something larger."""
     return listening(Listener())
-
-
-def counted(number: float, noun: str) -> str:
-    """'1 file', '7,367 files'."""
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

@@ -189,7 +189,7 @@ class LDA(_TopicModel):
         doc_topic_prior: float | None = None,
         topic_word_prior: float | None = None,
         method: str | None = None,
-        max_iter: int | None = None,
+        max_iter: int | None = 30,
         n_init: int = 1,
         n_jobs: int | None = None,
         verbose: int = 0,

@@ -110,8 +110,8 @@ class Finder:
         """Stop at something unreadable, unless asked to skip it."""
         if not self.skip_unreadable:
             other_way = msg("Or pass over such files with {option.skip_unreadable}.") if self._has_folders else None
-            raise InputError(sentences(msg("{cause}", cause=error.message), other_way))
-        self.unreadable.append(msg("{cause}", cause=error.message))
+            raise InputError(sentences(error.message, other_way))
+        self.unreadable.append(error.message)
 
     def _walk(self, path: str, folder: str, visited: set[Path]) -> Iterator[Source]:
         try:

@@ -8,16 +8,16 @@ from topiccli.runtime import progress
 
 
 class Remark(NamedTuple):
-    message: Message | str  # with the fields {count} and {place}, which is where it first happened
+    message: Message  # with the fields {count} and {place}, which is where it first happened
     times: int = 1
 
 
 @dataclass
 class Remarks:
-    counts: dict[Message | str, int] = field(default_factory=dict)
-    places: dict[Message | str, Message | str] = field(default_factory=dict)
+    counts: dict[Message, int] = field(default_factory=dict)
+    places: dict[Message, Message | str] = field(default_factory=dict)
 
-    def add(self, message: Message | str, place: Message | str, times: int = 1) -> None:
+    def add(self, message: Message, place: Message | str, times: int = 1) -> None:
         if times:
             self.counts[message] = self.counts.get(message, 0) + times
             self.places.setdefault(message, place)
@@ -28,5 +28,4 @@ class Remarks:
 
     def say(self) -> None:
         for message, times in self.counts.items():
-            template = Message(message.replace("{count}", "{count:,}")) if isinstance(message, str) else message
-            progress.warn(template.fill(count=times, place=self.places[message]))
+            progress.warn(message.fill(count=times, place=self.places[message]))
