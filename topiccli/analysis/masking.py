@@ -9,6 +9,7 @@ from topiccli.corpus.terms.tokenizer import Located
 from topiccli.languages.normalize import normalize
 from topiccli.languages.registry import language_named, person_names
 from topiccli.languages.word import Span
+from topiccli.runtime.memo import Memo
 from topiccli.sources.document import Document
 
 MASK = "■■■"
@@ -78,7 +79,15 @@ class StopwordMask:
 
 def _plain(text: str) -> str:
     """Full-width letters, digits and signs as ASCII, with every character in its place."""
-    return "".join(plain if len(plain := unicodedata.normalize("NFKC", each)) == 1 else each for each in text)
+    return text.translate(_PLAIN_CHARACTERS)
+
+
+def _plain_character(code: int) -> str:
+    plain = unicodedata.normalize("NFKC", chr(code))
+    return plain if len(plain) == 1 else chr(code)
+
+
+_PLAIN_CHARACTERS = Memo(_plain_character)
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

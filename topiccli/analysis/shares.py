@@ -65,7 +65,7 @@ class Grouping:
         self._period = period
         self._dated = dated
         self._left_out: Counter[str] = Counter()  # by the column that the documents lack
-        self._periods = Memo(lambda value: value and period_of(read_date(value), str(period)))
+        self._periods = Memo[str, str](lambda value: value and period_of(read_date(value), str(period)))
 
     def add(self, scored: Scored) -> dict[Group, list[int]]:
         """Returns the rows that fell in each group."""

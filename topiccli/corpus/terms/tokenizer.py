@@ -29,7 +29,7 @@ _DROPPED_RUNS = msg(
     "Dropped words of more than {limit} characters: {count:,}, first in {place}.", limit=TERM_CHARACTERS
 )
 
-_RECEIVED = Memo(lambda line: Word(*line.split("\0")))
+_RECEIVED = Memo[str, Word](lambda line: Word(*line.split("\0")))
 
 
 class Tokenized(NamedTuple):

@@ -43,7 +43,7 @@ class Analyser:
         self._phrase_starts: dict[str, list[Phrases | StopPhrases]] = {}  # the finders to ask at a code
         self._phrase_codes: dict[Morpheme, str] = {}
         self._morphemes: dict[str, Morpheme] = {}  # by code
-        self._line_codes = Memo(lambda line: self._code(read_morpheme(line)))
+        self._line_codes = Memo[str, str](lambda line: self._code(read_morpheme(line)))
         self._verb_codes = Memo(self._verb_code)
         self._table = WordTable()
         self._candidates = Candidates()
