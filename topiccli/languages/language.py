@@ -22,6 +22,7 @@ class Choices:
     phrases: tuple[str, ...] = ()  # each is one word
     stop_phrases: HashedForms = field(default_factory=HashedForms)  # so is each of these, to be dropped later
     separator: str | None = None
+    with_links: bool = False  # whether a LINK is a token, which touches the words on both sides
 
 
 class Found(NamedTuple):

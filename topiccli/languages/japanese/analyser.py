@@ -14,18 +14,20 @@ from itertools import chain, islice
 import numpy as np
 
 from topiccli.languages.japanese.candidates import NO_WORD, TOO_LONG, Candidates
-from topiccli.languages.japanese.grammar import CANDIDATES, CLAUSE_END, CODE, read_word, spelling_morphemes
-from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, morphemes_of, output_lines, read_morpheme
+from topiccli.languages.japanese.codes import CODE, Codes
+from topiccli.languages.japanese.corrections import Corrections
+from topiccli.languages.japanese.grammar import CANDIDATES
+from topiccli.languages.japanese.mecab import output_lines
+from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, read_morpheme
 from topiccli.languages.japanese.phrases import Phrases, StopPhrases
+from topiccli.languages.japanese.selection import Selection
 from topiccli.languages.language import Choices, Found
 from topiccli.languages.normalize import normalize
 from topiccli.languages.stream import Spans, Stream, WordTable, by_first_use
-from topiccli.languages.word import NEGATED, Span, Word
+from topiccli.languages.word import Span
 from topiccli.limits import TERM_CHARACTERS
 from topiccli.runtime.memo import Memo
 
-_ACRONYMS = ("IT", "US", "WHO")  # spelled like English function words
-_FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 _LONGEST_STRETCH = 20_000  # characters; it bounds MeCab's output
 _STRETCH = re.compile(
     rf".{{1,{_LONGEST_STRETCH}}}\Z|.{{1,{_LONGEST_STRETCH}}}[\n。]|.{{1,{_LONGEST_STRETCH}}}", re.DOTALL
@@ -37,14 +39,14 @@ class Analyser:
 
     def __init__(self, choices: Choices, stopwords: frozenset[str]) -> None:
         self._turn = threading.Lock()
-        self._pos = frozenset(choices.pos)
-        self._stopwords = stopwords
+        self._selection = Selection(frozenset(choices.pos), stopwords)
         self._finders: list[Phrases | StopPhrases] = [StopPhrases(choices.stop_phrases), Phrases(choices.phrases)]
         self._phrase_starts: dict[str, list[Phrases | StopPhrases]] = {}  # the finders to ask at a code
         self._phrase_codes: dict[Morpheme, str] = {}
-        self._morphemes: dict[str, Morpheme] = {}  # by code
+        self._codes = Codes()
+        self._morphemes = self._codes.morphemes
         self._line_codes = Memo[str, str](lambda line: self._code(read_morpheme(line)))
-        self._verb_codes = Memo(self._verb_code)
+        self._corrected = Corrections(self._codes)
         self._table = WordTable()
         self._candidates = Candidates()
         self._candidate_numbers = Memo(self._read_candidate)
@@ -65,7 +67,7 @@ class Analyser:
             for lines in islice(outputs, len(stretches)):
                 codes = list(map(self._line_codes.__getitem__, lines))
                 joined = self._with_phrases(codes) if self._phrase_starts else codes
-                coded = CLAUSE_END.sub(self._with_verb, "".join(joined))
+                coded = self._corrected("".join(joined))
                 numbers.extend(map(self._candidate_numbers.__getitem__, CANDIDATES.findall(coded)))
                 if with_spans:
                     places = morpheme_spans(map(self._morphemes.__getitem__, codes), shown[document], done)
@@ -88,8 +90,7 @@ class Analyser:
         return Found(replace(stream, tokens=tokens), words, too_long, shown)
 
     def _code(self, morpheme: Morpheme) -> str:
-        code = f"{morpheme.kind}{len(self._morphemes)}"
-        self._morphemes[code] = morpheme
+        code = self._codes.add(morpheme)
         if finders := [finder for finder in self._finders if finder.may_start(morpheme)]:
             self._phrase_starts[code] = finders
         return code
@@ -108,40 +109,14 @@ class Analyser:
                 joined[start:end] = [self._phrase_codes[phrase], *[""] * (end - start - 1)]
         return joined
 
-    def _with_verb(self, clause_end: re.Match[str]) -> str:
-        return clause_end["particle"] + self._verb_codes[clause_end["noun"]]
-
-    def _verb_code(self, noun_code: str) -> str:
-        """The verb whose stem this noun is, or else the noun."""
-        surface = self._morphemes[noun_code].surface
-        verb = morphemes_of(surface + "ます")[0]
-        is_stem = verb.kind in "Vv" and verb.surface == surface and "ぁ" <= surface[-1] <= "ん"
-        return self._code(verb) if is_stem else noun_code
-
     def _read_candidate(self, codes: str) -> int:
-        run = list(map(self._morphemes.__getitem__, CODE.findall(codes)))
-        word, affirmative = read_word(run)
-        if word and word.pos not in self._pos and affirmative:
-            word = affirmative
-        if not word or not self._is_wanted(word):
+        candidate = self._selection.candidate(self._codes.run(codes))
+        if candidate is None:
             return self._candidates.add(NO_WORD)
-        if len(word.spelling) > TERM_CHARACTERS and word.pos != "phrase":
+        if len(candidate.word.spelling) > TERM_CHARACTERS and candidate.word.pos != "phrase":
             return self._candidates.add(TOO_LONG)
-        is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
-        return self._candidates.add(
-            self._table.number(word),
-            spelling_morphemes(run, word),
-            starts_as_noun=is_noun,
-            ends_as_noun=is_noun and run[-1].kind.isupper(),
-        )
-
-    def _is_wanted(self, word: Word) -> bool:
-        return word.pos == "phrase" or (
-            word.pos in self._pos
-            and (word.key.removesuffix(NEGATED) not in self._stopwords or word.spelling in _ACRONYMS)
-            and word.spelling not in self._stopwords
-            and not _FRAGMENT.fullmatch(word.spelling)
-        )
+        number = self._table.number(candidate.word)
+        return self._candidates.add(number, candidate.morphemes, candidate.starts_as_noun, candidate.ends_as_noun)
 
     def _candidate_spans(self, coded: str, code_spans: list[Span]) -> Iterator[Span]:
         """One for each match of CANDIDATES, which together cover every code."""

@@ -7,8 +7,6 @@ V verb        v verb or auxiliary     u する, できる       b いる, ある
 J adjective   j adjective or auxiliary (いい, ほしい)      k 良く
 n negation    m ます, れる, たい      e て    w は, も     o ば, と    d で, だ    q か, でしょう
 h hyphen      p full stop             c comma              l + or #    a が, を    z 、    x anything else
-
-A text is coded as each morpheme's kind followed by its number, so the matching runs inside `re`.
 """
 
 import re
@@ -16,6 +14,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from topiccli.languages.japanese.codes import over_kinds
 from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
 
@@ -35,15 +34,9 @@ _SHAPES = {
 }
 
 
-def _compile(pattern: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?:[\1]\\d++)", pattern))
-
-
-CODE = re.compile(r"\D\d+")
 # Finds each candidate word, and "" for each stretch between two.
-CANDIDATES = _compile(rf"[xnmewodqhpclazSTY\d]++|({'|'.join(_SHAPES.values())})|\D\d+")
-CLAUSE_END = _compile("(?P<particle><a>)(?P<noun><N>)(?=<z>)")  # MeCab takes the verb of 子どもが笑い、 for a noun
-_SHAPE = _compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
+CANDIDATES = over_kinds(rf"[xnmewodqhpclazSTY\d]++|({'|'.join(_SHAPES.values())})|\D\d+")
+_SHAPE = over_kinds("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
 
 _NAME_WITH_DIGIT = re.compile(r"\d(?![KMGT]B$|[WVALF]$)[A-Z]{1,3}")  # 3D and 5G, but not 8GB
 _NEGATIVE_STEM = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))

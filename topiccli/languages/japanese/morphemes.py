@@ -1,27 +1,13 @@
 """MeCab's output lines as morphemes, each of a one-letter kind that the grammar matches on."""
 
 import re
-import shlex
-import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
+from topiccli.languages.japanese.mecab import lines_of
 from topiccli.languages.normalize import fold, normalize
 from topiccli.languages.word import Span
-
-PIECE = 2000  # characters; MeCab is quadratic on long runs and crashes on very long input
-END_OF_PIECE = "EOS"
-BURST = 32  # texts in a row, so that MeCab's tables stay in the processor's cache
-
-# The best place to cut: a sentence's end, a clause's end, after a particle, anywhere.
-_CUT = re.compile(
-    rf".{{1,{PIECE}}}\Z|.{{1,{PIECE - 1}}}[。!?]|.{{1,{PIECE - 1}}}[、,.」)]"
-    rf"|.{{1,{PIECE - 1}}}[のはがをにと](?![ぁ-ゖ])|.{{1,{PIECE}}}"
-)
-_TAGGER_TURN = threading.Lock()  # a tagger has one lattice and one buffer for its output
 
 
 class Morpheme(NamedTuple):
@@ -92,23 +78,6 @@ def morphemes_of(entry: str) -> list[Morpheme]:
     return list(map(read_morpheme, lines_of(normalize(entry))[:-1]))
 
 
-def output_lines(normalized_texts: Iterable[str]) -> Iterator[list[str]]:
-    """`lines_of` each."""
-    outputs = map(_output, normalized_texts)
-    while burst := list(islice(outputs, BURST)):
-        yield from (output.split("\n") for output in burst)
-
-
-def lines_of(normalized: str) -> list[str]:
-    """One line a morpheme, and END_OF_PIECE at each white space and at the end. Equal morphemes have equal lines."""
-    return _output(normalized).split("\n")
-
-
-def _output(normalized: str) -> str:
-    with _TAGGER_TURN:
-        return "\n".join(map(_tagger(), _pieces(normalized)))
-
-
 def morpheme_spans(morphemes: Iterable[Morpheme], normalized: str, start: int = 0) -> list[Span]:
     """For all the morphemes of the text from `start` on, between which lies only what MeCab takes for white space."""
     spans = []
@@ -118,15 +87,6 @@ def morpheme_spans(morphemes: Iterable[Morpheme], normalized: str, start: int = 
         spans.append(Span(start, start + len(surface)))
         start += len(surface)
     return spans
-
-
-def _pieces(normalized: str) -> Iterator[str]:
-    """Cut at all white space too, or MeCab takes the word after it for a suffix."""
-    for run in normalized.split():
-        if len(run) <= PIECE:
-            yield run
-        else:
-            yield from _CUT.findall(run)
 
 
 def read_morpheme(line: str) -> Morpheme:
@@ -170,16 +130,3 @@ def _kind(surface: str, features: _Features, lemma: str) -> str:
 @cache
 def _kind_of_tag(*levels: str) -> str:
     return next((kind for tag, kind in _KIND_OF_TAG.items() if ",".join(levels).startswith(tag)), "x")
-
-
-@cache
-def _tagger() -> Callable[[str], str]:
-    """Text output, cached line by line, is over twice as fast as fugashi's node objects."""
-    import fugashi
-    import unidic_lite
-
-    folder = Path(unidic_lite.DICDIR)
-    line = r"%m\t%H\n"
-    arguments = ["-d", str(folder), "-r", str(folder / "mecabrc"), "-O", "", "-F", line, "-U", line]
-    parse: Callable[[str], str] = fugashi.GenericTagger(shlex.join([*arguments, "-E", END_OF_PIECE])).parse
-    return parse

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from topiccli.languages.hashed import HashedForms
-from topiccli.languages.japanese.morphemes import Morpheme, lines_of, morpheme_spans, morphemes_of, read_morpheme
+from topiccli.languages.japanese.mecab import lines_of
+from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, morphemes_of, read_morpheme
 from topiccli.languages.japanese.phrases import without_gaps
 from topiccli.languages.normalize import fold, normalize
 from topiccli.languages.word import Span, Word
