@@ -214,7 +214,7 @@ def test_entries_without_effect_are_a_warning(option):
     assert "has no entries" in run("tokenize", "-", option, write("list.txt", "# 猫"), "-q", stdin="猫").notes
 
 
-def test_compounds_are_learned_but_never_across_a_space():
+def test_compounds_are_learned_but_not_from_a_list_with_spaces():
     things = ["机", "椅子", "時計", "鞄", "靴", "傘"]
     lines = "\n".join(f"人工知能が{thing}と花と鳥を選ぶ。野菜 果物" for thing in things)
     found = run("terms", "-", "--split", "line", "--compounds", stdin=lines)

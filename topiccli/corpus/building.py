@@ -14,7 +14,7 @@ from topiccli.corpus.identity import document_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.store import Chunk, Corpus, Size
 from topiccli.corpus.terms.boilerplate import BoilerplateLearner
-from topiccli.corpus.terms.compounds import Compounds, learn_compounds
+from topiccli.corpus.terms.compounds import PASSES, Compounds, learn_compounds, without_links
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import VERSION, TermRules
 from topiccli.corpus.terms.tokenizer import Tokenized, first_words, with_synonyms
@@ -134,11 +134,12 @@ def _chunk_words(rules: TermRules, chunk: Chunk) -> tuple[Tokenized, Remarks]:
 def _join_compounds(chunks: list[Chunk], rules: TermRules, table: WordTable) -> TermRules:
     learned: list[Compounds] = []
     with task(msg("Finding compounds")) as advance:
-        for earlier in rules.compounds:
+        for earlier in (*rules.compounds, *[Compounds()] * (PASSES - len(rules.compounds))):
             compounds = learn_compounds((chunk.stream(len(table.words)) for chunk in chunks), table, earlier)
             for chunk in chunks:
-                chunk.write_stream(compounds.join(chunk.stream(len(table.words)), table))
-                advance(len(learned) * len(chunks) + chunk.number, len(rules.compounds) * len(chunks))
+                stream = compounds.join(chunk.stream(len(table.words)), table)
+                chunk.write_stream(without_links(stream, table) if len(learned) + 1 == PASSES else stream)
+                advance(len(learned) * len(chunks) + chunk.number, PASSES * len(chunks))
             learned.append(compounds)
     return replace(rules, compounds=tuple(learned))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.languages.word import Span, Word
+from topiccli.languages.word import LINK, PARTICLE, Span, Word
 from topiccli.runtime.hashing import stable_hash
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ class WordTable:
         self.words = list(words)
         self._numbers = {word: number for number, word in enumerate(self.words)}
         self._hashes = np.zeros(0, np.uint64)
+        self._is_link = np.zeros(0, np.bool_)
 
     def number(self, word: Word) -> int:
         number = self._numbers.setdefault(word, len(self.words))
@@ -40,6 +41,11 @@ class WordTable:
         if new := self.words[len(self._hashes) :]:
             self._hashes = np.append(self._hashes, np.array([stable_hash(word.key) for word in new], np.uint64))
         return self._hashes
+
+    def is_link(self) -> NDArray[np.bool_]:
+        if new := self.words[len(self._is_link) :]:
+            self._is_link = np.append(self._is_link, [word.pos in (LINK, PARTICLE) for word in new])
+        return self._is_link
 
 
 class Spans(NamedTuple):
@@ -63,7 +69,7 @@ class Stream:
     tokens: NDArray[np.int32]  # numbers of words, or of terms
     offsets: NDArray[np.int64]  # document d is tokens[offsets[d]:offsets[d + 1]]
     weights: NDArray[np.float32]  # a token's count: 1, except in a table of pairs
-    touches_next: NDArray[np.bool_]  # two nouns with nothing between them
+    touches_next: NDArray[np.bool_]  # so the two may form a compound; a LINK touches a word on each side
     spans: Spans | None = None  # only where they were asked for
 
     def documents(self) -> NDArray[np.int64]:
@@ -71,20 +77,22 @@ class Stream:
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
     def where(self, keep: NDArray[np.bool_]) -> "Stream":
-        offsets = np.append(0, np.cumsum(keep))[self.offsets]
-        spans = None if self.spans is None else Spans(self.spans.starts[keep], self.spans.ends[keep])
-        return Stream(self.tokens[keep], offsets, self.weights[keep], self.touches_next[keep], spans)
+        kept = np.flatnonzero(keep)
+        offsets = np.searchsorted(kept, self.offsets)
+        spans = None if self.spans is None else Spans(self.spans.starts[kept], self.spans.ends[kept])
+        return Stream(self.tokens[kept], offsets, self.weights[kept], self.touches_next[kept], spans)
 
-    def joined(self, places: NDArray[np.intp], tokens: NDArray[np.int32]) -> "Stream":
-        """The token at each place and the one after it become one token, which is given. No two places are adjacent."""
+    def joined(self, firsts: NDArray[np.intp], lasts: NDArray[np.intp], tokens: NDArray[np.int32]) -> "Stream":
+        """Each run of two or three tokens becomes one token, which is given. No two runs overlap."""
         stream = replace(self, tokens=self.tokens.copy())
-        stream.tokens[places + 1] = tokens  # the second's place, since that tells what the pair touches
+        stream.tokens[lasts] = tokens  # the last one's place, since that tells what the run touches
         if self.spans is not None:
             starts = self.spans.starts.copy()
-            starts[places + 1] = starts[places]
+            starts[lasts] = starts[firsts]
             stream = replace(stream, spans=Spans(starts, self.spans.ends))
         keep = np.ones(len(self.tokens), np.bool_)
-        keep[places] = False
+        keep[firsts] = False
+        keep[lasts - 1] = False
         return stream.where(keep)
 
     def renumbered(self, numbers: NDArray[np.int32]) -> "Stream":
@@ -102,10 +110,20 @@ class Stream:
         return counts
 
 
+class FirstPlaces(NamedTuple):
+    places: NDArray[np.intp]  # where each distinct value first occurs, from the least value up
+    inverse: NDArray[np.intp]  # for each value, which of those it is
+
+
+def first_places(values: NDArray[Any]) -> FirstPlaces:
+    distinct, inverse = np.unique(values, return_inverse=True)
+    places = np.full(len(distinct), len(values))
+    np.minimum.at(places, inverse, np.arange(len(values)))  # return_index would need a slower, stable sort
+    return FirstPlaces(places, inverse)
+
+
 def by_first_use(codes: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Each code's number when they are numbered as they first occur, and the distinct codes in that order."""
-    distinct, inverse = np.unique(codes, return_inverse=True)
-    firsts = np.full(len(distinct), len(codes))
-    np.minimum.at(firsts, inverse, np.arange(len(codes)))  # return_index would need a slower, stable sort
-    order = np.argsort(firsts)
-    return np.argsort(order).astype(np.int32)[inverse], distinct[order]
+    places, inverse = first_places(codes)
+    order = np.argsort(places)
+    return np.argsort(order).astype(np.int32)[inverse], codes[places[order]]

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 NEGATED = "+ない"  # ends the key of a negated word
 SYNONYM = " "  # starts the key of a group of synonyms; no other key starts with a space
-LINK = "link"  # the `pos` of what stands between two words that may form a name: の, a space, " of "
+
+# The `pos` of what stands between two words that may form a name.
+LINK = "link"  # a space, a numeral, " of "
+PARTICLE = "particle"  # の
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

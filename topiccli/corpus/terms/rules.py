@@ -82,6 +82,7 @@ class TermRules:
         compounds = tuple(
             Compounds(Tally.load(arrays[f"compounds_{n}"]), Tally.load(arrays[f"compound_evidence_{n}"]))
             for n in range(1, PASSES + 1)
+            if f"compounds_{n}" in arrays  # 1.0.0 made fewer passes
         )
         if "version" in settings:
             is_known = settings["version"] in _OPTIONS_OF_VERSION

@@ -34,14 +34,12 @@ class Tally:
 
     @classmethod
     def of(cls, hashes: NDArray[np.uint64], documents: NDArray[np.int64]) -> "Tally":
-        """From the hash and the document of each occurrence, in document order."""
-        order = np.argsort(hashes, kind="stable")
-        hashes = hashes[order]
-        documents = documents[order]
-        rows = np.ones((len(hashes), _COLUMNS), np.uint64)
-        rows[:, _HASH] = hashes
-        rows[1:, _DOCUMENTS] = (hashes[1:] != hashes[:-1]) | (documents[1:] != documents[:-1])
-        return cls._summed(rows)
+        """From the hash and the document of each occurrence."""
+        distinct, inverse, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+        stride = int(documents.max(initial=0)) + 1
+        pairs = np.sort(inverse * stride + documents)
+        holders = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // stride)
+        return cls(np.column_stack([distinct, counts.astype(np.uint64), holders.astype(np.uint64)]))
 
     @classmethod
     def from_columns(cls, hashes: NDArray[np.uint64], counts: ArrayLike) -> "Tally":
@@ -58,7 +56,7 @@ class Tally:
     @classmethod
     def total(cls, *tallies: "Tally") -> "Tally":
         rows = np.concatenate([tally.rows for tally in tallies])
-        return cls._summed(rows[np.argsort(rows[:, _HASH], kind="stable")])
+        return cls._summed(rows.take(np.argsort(rows[:, _HASH]), axis=0))
 
     @classmethod
     def _summed(cls, rows: NDArray[np.uint64]) -> "Tally":
@@ -70,11 +68,11 @@ class Tally:
 
     def look_up(self, hashes: NDArray[np.uint64]) -> Counted:
         """Zeros where a hash is absent."""
-        found = np.zeros((len(hashes), _COLUMNS), np.uint64)
-        if len(self):
-            found = self.rows[np.searchsorted(self.rows[:, _HASH], hashes).clip(max=len(self) - 1)]
-            found[found[:, _HASH] != hashes] = 0
-        return Counted(found[:, _COUNT], found[:, _DOCUMENTS])
+        if not len(self):
+            return Counted(np.zeros_like(hashes), np.zeros_like(hashes))
+        found = self.rows.take(np.searchsorted(self.rows[:, _HASH], hashes), axis=0, mode="clip")
+        is_there = found[:, _HASH] == hashes
+        return Counted(found[:, _COUNT] * is_there, found[:, _DOCUMENTS] * is_there)
 
     def has(self, hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
         return self.look_up(hashes).counts > 0

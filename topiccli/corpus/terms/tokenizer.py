@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from topiccli.corpus.terms.boilerplate import strip_boilerplate
+from topiccli.corpus.terms.compounds import without_links
 from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
@@ -113,10 +114,12 @@ def _stripped(document: Document, rules: TermRules, remarks: Remarks) -> Documen
 def _finished(tokenized: Tokenized, rules: TermRules) -> Tokenized:
     """With compounds joined and synonyms merged."""
     stream, words = tokenized
-    if passes := [compounds for compounds in rules.compounds if len(compounds.strengths)]:
+    if rules.options.is_prose and rules.options.compounds:
         table = WordTable(words)
-        for compounds in passes:
-            stream = compounds.join(stream, table)
+        for compounds in rules.compounds:
+            if len(compounds.strengths):
+                stream = compounds.join(stream, table)
+        stream = without_links(stream, table)
         words = table.words
     return Tokenized(stream, with_synonyms(words, rules.options))
 
@@ -126,7 +129,9 @@ def _choices(options: TermOptions) -> Choices:
     if not options.is_prose:
         return Choices(separator=options.separator)
     synonyms = (entry for group in options.synonyms for entry in group if len(options.language.words_of(entry)) != 1)
-    return Choices(options.pos, options.default_stopwords, (*options.keep, *synonyms), options.stopwords.phrases)
+    phrases = (*options.keep, *synonyms)
+    stop_phrases = options.stopwords.phrases
+    return Choices(options.pos, options.default_stopwords, phrases, stop_phrases, with_links=options.compounds)
 
 
 @lru_cache(maxsize=1)

@@ -13,11 +13,13 @@ from itertools import chain, islice
 
 import numpy as np
 
+from topiccli.languages.hashed import HashedForms
 from topiccli.languages.japanese.candidates import NO_WORD, TOO_LONG, Candidates
-from topiccli.languages.japanese.codes import CODE, Codes
+from topiccli.languages.japanese.codes import CODE, FILLER, JOINER, SPACE, Codes
 from topiccli.languages.japanese.corrections import Corrections
 from topiccli.languages.japanese.grammar import CANDIDATES
-from topiccli.languages.japanese.mecab import output_lines
+from topiccli.languages.japanese.links import JOINERS, link_word
+from topiccli.languages.japanese.mecab import SPACE_IN_LINE, output_lines
 from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, read_morpheme
 from topiccli.languages.japanese.phrases import Phrases, StopPhrases
 from topiccli.languages.japanese.selection import Selection
@@ -39,13 +41,18 @@ class Analyser:
 
     def __init__(self, choices: Choices, stopwords: frozenset[str]) -> None:
         self._turn = threading.Lock()
+        self._with_links = choices.with_links
         self._selection = Selection(frozenset(choices.pos), stopwords)
-        self._finders: list[Phrases | StopPhrases] = [StopPhrases(choices.stop_phrases), Phrases(choices.phrases)]
+        self._finders: list[Phrases | StopPhrases] = []
+        if choices.stop_phrases != HashedForms():
+            self._finders.append(StopPhrases(choices.stop_phrases))
+        if choices.phrases:
+            self._finders.append(Phrases(choices.phrases))
         self._phrase_starts: dict[str, list[Phrases | StopPhrases]] = {}  # the finders to ask at a code
         self._phrase_codes: dict[Morpheme, str] = {}
         self._codes = Codes()
         self._morphemes = self._codes.morphemes
-        self._line_codes = Memo[str, str](lambda line: self._code(read_morpheme(line)))
+        self._line_codes = Memo(self._line_code)
         self._corrected = Corrections(self._codes)
         self._table = WordTable()
         self._candidates = Candidates()
@@ -76,11 +83,12 @@ class Analyser:
             offsets.append(len(numbers))
 
         candidates = np.array(numbers, np.int32)
+        tokens, touches_next = self._candidates.in_text(candidates)
         stream = Stream(
-            tokens=self._candidates.words(candidates),
+            tokens=tokens,
             offsets=np.array(offsets),
             weights=np.ones(len(candidates), np.float32),
-            touches_next=self._candidates.touches_next(candidates),
+            touches_next=touches_next,
             spans=Spans.of(spans) if with_spans else None,
         )
         too_long = stream.documents()[stream.tokens == TOO_LONG].tolist()
@@ -89,8 +97,18 @@ class Analyser:
         words = list(map(self._table.words.__getitem__, distinct.tolist()))
         return Found(replace(stream, tokens=tokens), words, too_long, shown)
 
-    def _code(self, morpheme: Morpheme) -> str:
-        code = self._codes.add(morpheme)
+    def _line_code(self, line: str) -> str:
+        morpheme = read_morpheme(line)
+        if line == SPACE_IN_LINE:
+            return self._code(morpheme, SPACE)
+        if morpheme.surface in JOINERS and morpheme.kind.islower():
+            return self._code(morpheme, JOINER)
+        if morpheme.kind == "L" and not self._selection.candidate([morpheme]):
+            return self._code(morpheme, FILLER)
+        return self._code(morpheme)
+
+    def _code(self, morpheme: Morpheme, mark: str = "") -> str:
+        code = self._codes.add(morpheme, mark)
         if finders := [finder for finder in self._finders if finder.may_start(morpheme)]:
             self._phrase_starts[code] = finders
         return code
@@ -110,7 +128,10 @@ class Analyser:
         return joined
 
     def _read_candidate(self, codes: str) -> int:
-        candidate = self._selection.candidate(self._codes.run(codes))
+        run = self._codes.run(codes)
+        candidate = self._selection.candidate(run)
+        if candidate is None and run and self._with_links and (link := link_word(run)):
+            return self._candidates.add(self._table.number(link), len(run), is_link=True)
         if candidate is None:
             return self._candidates.add(NO_WORD)
         if len(candidate.word.spelling) > TERM_CHARACTERS and candidate.word.pos != "phrase":

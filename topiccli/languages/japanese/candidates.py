@@ -17,20 +17,33 @@ class Candidates:
         self.morphemes = array("i")  # how many of its first morphemes spell the word
         self.starts_as_noun = array("b")
         self.ends_as_noun = array("b")  # so a noun that follows it may form a compound with it
+        self.is_link = array("b")
 
-    def add(self, word: int, morphemes: int = 0, starts_as_noun: bool = False, ends_as_noun: bool = False) -> int:
+    def add(
+        self,
+        word: int,
+        morphemes: int = 0,
+        starts_as_noun: bool = False,
+        ends_as_noun: bool = False,
+        is_link: bool = False,
+    ) -> int:
         """Returns the candidate's number."""
         self.word.append(word)
         self.morphemes.append(morphemes)
         self.starts_as_noun.append(starts_as_noun)
         self.ends_as_noun.append(ends_as_noun)
+        self.is_link.append(is_link)
         return len(self.word) - 1
 
-    def words(self, numbers: NDArray[np.int32]) -> NDArray[np.int32]:
-        return np.frombuffer(self.word, np.int32)[numbers]
+    def in_text(self, numbers: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """For candidates in text order, the words, and whether each touches the next. Links stay only between nouns.
 
-    def touches_next(self, numbers: NDArray[np.int32]) -> NDArray[np.bool_]:
-        """For candidates in text order. Each text ends with one that is no word, so two texts never touch."""
-        starts_as_noun = np.frombuffer(self.starts_as_noun, np.bool_)[numbers]
+        Each text ends with a candidate that is no word, so two texts never touch.
+        """
+        words = np.frombuffer(self.word, np.int32)[numbers]
+        is_before_noun = np.roll(np.frombuffer(self.starts_as_noun, np.bool_)[numbers], -1)
         ends_as_noun = np.frombuffer(self.ends_as_noun, np.bool_)[numbers]
-        return ends_as_noun & np.roll(starts_as_noun, -1)
+        is_link = np.frombuffer(self.is_link, np.bool_)[numbers]
+        joins = is_link & np.roll(ends_as_noun, 1) & is_before_noun
+        words[is_link & ~joins] = NO_WORD
+        return words, joins | np.roll(joins, -1) | (ends_as_noun & is_before_noun)

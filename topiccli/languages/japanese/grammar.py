@@ -15,6 +15,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from topiccli.languages.japanese.codes import over_kinds
+from topiccli.languages.japanese.links import LINK_SHAPE
 from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
 
@@ -35,7 +36,7 @@ _SHAPES = {
 
 
 # Finds each candidate word, and "" for each stretch between two.
-CANDIDATES = over_kinds(rf"[xnmewodqhpclazSTY\d]++|({'|'.join(_SHAPES.values())})|\D\d+")
+CANDIDATES = over_kinds(rf"(?!\D0)[xnmewodqhpclazSTY\d]++|({'|'.join([*_SHAPES.values(), LINK_SHAPE])})|\D\d+")
 _SHAPE = over_kinds("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
 
 _NAME_WITH_DIGIT = re.compile(r"\d(?![KMGT]B$|[WVALF]$)[A-Z]{1,3}")  # 3D and 5G, but not 8GB

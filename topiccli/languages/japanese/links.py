@@ -1,0 +1,20 @@
+"""What may stand between two words of one name: 道の駅, まん延防止等重点措置, Go To Travel, 東京2020オリンピック."""
+
+from collections.abc import Sequence
+
+from topiccli.languages.japanese.codes import FILLER, JOINER, SPACE
+from topiccli.languages.japanese.morphemes import Morpheme
+from topiccli.languages.word import LINK, PARTICLE, Word
+
+JOINERS = ("の", "等")
+# It takes only morphemes that are no words, so the words are the same with or without it.
+LINK_SHAPE = f"(?:<={JOINER}>|<={SPACE}>(?:(?:<D>|<={FILLER}>)<={SPACE}>){{0,2}})(?=<PLNQCRA>)"
+
+
+def link_word(run: Sequence[Morpheme]) -> Word | None:
+    """For a run that is no word."""
+    first = run[0]
+    if not (first.is_gap or first.surface in JOINERS or first.kind in "DK"):
+        return None
+    text = "".join([morpheme.surface for morpheme in run])
+    return Word(text.casefold(), text, PARTICLE if text == "の" else LINK)
