@@ -19,7 +19,7 @@ from topiccli.languages.japanese.codes import CODE, FILLER, JOINER, SPACE, Codes
 from topiccli.languages.japanese.corrections import Corrections
 from topiccli.languages.japanese.grammar import CANDIDATES
 from topiccli.languages.japanese.links import JOINERS, link_word
-from topiccli.languages.japanese.mecab import SPACE_IN_LINE, output_lines
+from topiccli.languages.japanese.mecab import SPACE_IN_LINE, short_lines, with_features
 from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, read_morpheme
 from topiccli.languages.japanese.phrases import Phrases, StopPhrases
 from topiccli.languages.japanese.selection import Selection
@@ -65,7 +65,7 @@ class Analyser:
     def _analyse(self, texts: Sequence[str], with_spans: bool) -> Found:
         stretched = [list(map(normalize, _stretches(text))) for text in texts]
         shown = [" ".join("".join(stretches).split()) for stretches in stretched] if with_spans else []
-        outputs = output_lines(chain.from_iterable(stretched))
+        outputs = short_lines(chain.from_iterable(stretched))
         numbers = array("i")
         offsets = [0]
         spans: list[Span] = []
@@ -98,7 +98,7 @@ class Analyser:
         return Found(replace(stream, tokens=tokens), words, too_long, shown)
 
     def _line_code(self, line: str) -> str:
-        morpheme = read_morpheme(line)
+        morpheme = read_morpheme(with_features(line))
         if line == SPACE_IN_LINE:
             return self._code(morpheme, SPACE)
         if morpheme.surface in JOINERS and morpheme.kind.islower():

@@ -4,7 +4,7 @@ import re
 import shlex
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -18,44 +18,63 @@ _CUT = re.compile(
     rf".{{1,{PIECE}}}\Z|.{{1,{PIECE - 1}}}[。!?]|.{{1,{PIECE - 1}}}[、,.」)]"
     rf"|.{{1,{PIECE - 1}}}[のはがをにと](?![ぁ-ゖ])|.{{1,{PIECE}}}"
 )
+_SHORT_LINE = r"%m\t%phl %c\n"  # the surface, its left context and its cost
+_FULL_LINE = r"%m\t%phl %c\t%H\n"
 _NEXT_PIECE = f"\n{END_OF_PIECE}\n"
 _NEXT_RUN = f"\n{SPACE_IN_LINE}\n"
 _TAGGER_TURN = threading.Lock()  # a tagger has one lattice and one buffer for its output
 
 
-def output_lines(normalized_texts: Iterable[str]) -> Iterator[list[str]]:
-    """`lines_of` each."""
+def short_lines(normalized_texts: Iterable[str]) -> Iterator[list[str]]:
+    """For each text, a line for each morpheme, and one with no tab at each white space and at the end.
+
+    A line only tells which entry of the dictionary it is. Printing the features too would take half as long again.
+    """
     outputs = map(_output, normalized_texts)
     while burst := list(islice(outputs, BURST)):
         yield from (output.split("\n") for output in burst)
 
 
 def lines_of(normalized: str) -> list[str]:
-    """One line a morpheme, and one with no tab at each white space and at the end."""
-    return _output(normalized).split("\n")
+    return list(map(with_features, _output(normalized).split("\n")))
+
+
+@lru_cache(maxsize=2**12)
+def with_features(short_line: str) -> str:
+    """The surface, a tab and UniDic's fields. The entry is among the ways to read its surface alone."""
+    surface, is_morpheme, _ = short_line.partition("\t")
+    if not is_morpheme:
+        return short_line
+    start = f"\n{short_line}\t"
+    with _TAGGER_TURN:
+        output = "\n" + _tagger(_FULL_LINE)(surface)
+        if start not in output:
+            output = "\n" + _tagger(_FULL_LINE, "--all-morphs")(surface)
+    features, _, _ = output[output.rindex(start) + len(start) :].partition("\n")  # of equals, MeCab takes the last
+    return f"{surface}\t{features}"
 
 
 def _output(normalized: str) -> str:
     """Cut at all white space too, or MeCab takes the word after it for a suffix."""
-    parse = _tagger()
+    parse = _tagger(_SHORT_LINE)
+
+    def parse_long(run: str) -> str:
+        return _NEXT_PIECE.join(map(parse, _CUT.findall(run)))
+
     outputs = []
     with _TAGGER_TURN:
-        for line in filter(None, map(str.split, normalized.split("\n"))):
-            runs = [
-                parse(run) if len(run) <= PIECE else _NEXT_PIECE.join(map(parse, _CUT.findall(run))) for run in line
-            ]
-            outputs.append(_NEXT_RUN.join(runs))
-    return _NEXT_PIECE.join(outputs) + (f"\n{END_OF_PIECE}" if outputs else END_OF_PIECE)
+        for runs in filter(None, map(str.split, normalized.split("\n"))):
+            outputs.append(_NEXT_RUN.join([parse(run) if len(run) <= PIECE else parse_long(run) for run in runs]))
+    return _NEXT_PIECE.join(outputs) + f"\n{END_OF_PIECE}" if outputs else END_OF_PIECE
 
 
 @cache
-def _tagger() -> Callable[[str], str]:
+def _tagger(line: str, *options: str) -> Callable[[str], str]:
     """Text output, cached line by line, is over twice as fast as fugashi's node objects."""
     import fugashi
     import unidic_lite
 
     folder = Path(unidic_lite.DICDIR)
-    line = r"%m\t%H\n"
-    arguments = ["-d", str(folder), "-r", str(folder / "mecabrc"), "-O", "", "-F", line, "-U", line]
-    parse: Callable[[str], str] = fugashi.GenericTagger(shlex.join([*arguments, "-E", ""])).parse
+    arguments = ["-d", str(folder), "-r", str(folder / "mecabrc"), "-O", "", "-F", line, "-U", line, "-E", ""]
+    parse: Callable[[str], str] = fugashi.GenericTagger(shlex.join([*arguments, *options])).parse
     return parse
