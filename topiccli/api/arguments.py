@@ -185,6 +185,9 @@ class InputOptions(CommonOptions, total=False):
 
 
 class CorpusOptions(InputOptions, total=False):
+    language: Annotated[
+        Literal["ja", "en"] | None, _reading(Choice("ja", "en"), msg("The language of the text."), msg("found"))
+    ]
     pos: Annotated[
         Sequence[str],
         _making_terms(

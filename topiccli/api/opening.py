@@ -60,6 +60,7 @@ def chosen_terms(options: Mapping[str, Any]) -> dict[str, Any]:
         "keep": _entries(options.get("keep", ())),
         "synonyms": word_groups(options.get("synonyms", ())),
         "keep_boilerplate": options.get("keep_boilerplate"),
+        "prose_language": options.get("language"),
     }
     turned_off = {name: False for name in ("default_stopwords", "compounds") if options.get(f"no_{name}")}
     return {name: value for name, value in chosen.items() if value} | turned_off

@@ -1,6 +1,6 @@
 """Documents to a corpus, a chunk at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import compress
@@ -56,9 +56,14 @@ def in_chunks(documents: Iterable[Document], options: TermOptions) -> Iterator[l
 
 
 def build_corpus(
-    documents: Iterable[Document], rules: TermRules, folder: Path, workers: Workers, learn_boilerplate: bool = True
+    documents: Iterable[Document],
+    rules: TermRules,
+    folder: Path,
+    workers: Workers,
+    learn_boilerplate: bool = True,
+    settled: Callable[[], TermOptions] | None = None,
 ) -> Corpus:
-    """Compounds are learned on top of those that the rules have."""
+    """Compounds are learned on top of those that the rules have. `settled` gives the options once all is read."""
     rules = replace(rules, version=VERSION)
     options = rules.options
     for part in CHUNK_SUFFIXES:
@@ -74,6 +79,9 @@ def build_corpus(
         metadata.read(some)
         if learn_boilerplate and options.is_prose and not options.keep_boilerplate:
             learner.read(some)
+    if settled:
+        options = settled()
+        rules = replace(rules, options=options)
     if learn_boilerplate:
         rules = replace(rules, boilerplate=learner.boilerplate())
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from topiccli.corpus.analysed import Analysed, Passes, analyse, analysed_chunks
 from topiccli.corpus.building import build_corpus, in_chunks, with_more_stopwords
+from topiccli.corpus.census import Census, checked_for_language
 from topiccli.corpus.identity import line_hashes
 from topiccli.corpus.metadata import Metadata
 from topiccli.corpus.origin import Origin
@@ -51,16 +52,16 @@ class Inputs:
 
     def corpus(self, chosen: Mapping[str, Any], beside: Path | None = None) -> Corpus:
         """INPUT as a corpus that lasts until the command ends, by the term options that the user chose."""
-        options = chosen_options(chosen, self.reading, self.origin.corpora)
         if stored := self.origin.whole_corpus(self.reading):
+            options = chosen_options(chosen, self.reading, self.origin.corpora)
             if options.before_stopping() == stored.rules.options.before_stopping():
                 return with_more_stopwords(stored, options)
             note(msg("These term options differ from the corpus's own, so its text is tokenised again."))
-        return self._build(options, self.cleanup.enter_context(scratch_folder(beside)))
+        return self._build(chosen, self.cleanup.enter_context(scratch_folder(beside)))
 
     def saved_corpus(self, chosen: Mapping[str, Any], folder: Path) -> Corpus:
         """INPUT as a corpus that can be opened from this empty folder."""
-        corpus = self._build(chosen_options(chosen, self.reading, self.origin.corpora), folder)
+        corpus = self._build(chosen, folder)
         corpus.save()
         return corpus
 
@@ -92,15 +93,31 @@ class Inputs:
     def spooled(self, options: TermOptions, intake: Intake | None = None) -> Spool:
         """One reading of the documents, for any number of passes."""
         file = self.cleanup.enter_context(tempfile.SpooledTemporaryFile(_SPOOLED_IN_MEMORY))  # noqa: SIM115
-        return Spool(in_chunks(self._documents(options, intake or Intake()), options), file)
+        return Spool(self._for_model(options, intake or Intake()), file)
 
     def _documents(self, options: TermOptions, intake: Intake) -> Iterator[Document]:
         return self.origin.documents(reading_for(options, self.reading), self.local, intake)
 
-    def _build(self, options: TermOptions, folder: Path) -> Corpus:
+    def _for_model(self, options: TermOptions, intake: Intake) -> Iterator[list[Document]]:
+        return in_chunks(checked_for_language(self._documents(options, intake), options), options)
+
+    def _build(self, chosen: Mapping[str, Any], folder: Path) -> Corpus:
         ledger = Ledger()
         intake = Intake(ledger)
-        corpus = build_corpus(self._documents(options, intake), TermRules(options), folder, self.workers)
+        corpora = self.origin.corpora
+        # What a stopword means depends on the language, which is known only when all is read.
+        options = chosen_options({**chosen, "stopwords": ()}, self.reading, corpora)
+        documents = self._documents(options, intake)
+        census = Census()
+        finds_language = options.is_prose and not corpora and "prose_language" not in chosen
+
+        def settled() -> TermOptions:
+            found = {"prose_language": census.language()} if finds_language else {}
+            return chosen_options({**chosen, **found}, self.reading, corpora)
+
+        if finds_language:
+            documents = census.counted(documents)
+        corpus = build_corpus(documents, TermRules(options), folder, self.workers, settled=settled)
         return replace(corpus, recipe=intake.recipe, lines=line_hashes(ledger))
 
     def _spool(self, options: TermOptions) -> Spool:
@@ -111,7 +128,7 @@ class Inputs:
 
     def _chunks(self, options: TermOptions) -> Iterator[list[Document]]:
         if not self.origin.has_pipe and reading_for(options, self.reading) not in self._spools:
-            yield from in_chunks(self._documents(options, Intake()), options)
+            yield from self._for_model(options, Intake())
             return
         spool = self._spool(options)
         with task(msg("Finding words")) as advance:

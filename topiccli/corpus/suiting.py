@@ -7,6 +7,8 @@ from typing import Any
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.word_lists import with_stopwords
+from topiccli.errors import InputError
+from topiccli.languages.parts_of_speech import PARTS_OF_SPEECH
 from topiccli.messages import listed, msg, option_named
 from topiccli.runtime.progress import warn
 from topiccli.sources.columns import column_key
@@ -17,7 +19,15 @@ def chosen_options(chosen: Mapping[str, Any], reading: ReadOptions, corpora: Seq
     """The user's choices, laid over those of a stored corpus."""
     stored = corpora[0].rules.options if corpora else TermOptions()
     options = replace(stored, **{**chosen, "stopwords": stored.stopwords})
-    return with_stopwords(_in_form_of(reading, options), chosen.get("stopwords", ()))
+    options = _in_form_of(reading, options)
+    if options.pos != PARTS_OF_SPEECH and not options.language.has_parts_of_speech:
+        raise InputError(
+            msg(
+                "English words are not told apart by part of speech. "
+                "Leave out {option.pos}, and drop unwanted words with {option.stopwords}."
+            )
+        )
+    return with_stopwords(options, chosen.get("stopwords", ()))
 
 
 def suited_options(options: TermOptions, reading: ReadOptions, corpora: Sequence[Corpus]) -> TermOptions:

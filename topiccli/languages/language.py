@@ -48,6 +48,7 @@ class Language(ABC):
     name: ClassVar[str]
     version: ClassVar[str]  # names its analyser or dictionary; terms that were made by another are refused
     is_prose: ClassVar[bool] = True  # so it has sentences, boilerplate and compounds
+    has_parts_of_speech: ClassVar[bool] = True  # so a user may choose among them
 
     @abstractmethod
     def words(self, documents: Sequence[Document], choices: Choices, with_spans: bool = False) -> Found:

@@ -8,6 +8,7 @@ from topiccli.languages.language import Language
 DEFAULT_LANGUAGE = "ja"
 LANGUAGES = {
     "ja": "topiccli.languages.japanese.language:Japanese",
+    "en": "topiccli.languages.english.language:English",
 }
 
 

@@ -27,7 +27,7 @@ from topiccli.sklearn.calling import checked_options, jobs_of, reporting
 from topiccli.sources.document import ReadOptions
 from topiccli.sources.memory import Texts
 
-_TERM_OPTIONS = ("pos", "stopwords", "keep", "synonyms", "no_default_stopwords", "no_compounds")
+_TERM_OPTIONS = ("language", "pos", "stopwords", "keep", "synonyms", "no_default_stopwords", "no_compounds")
 _PRUNING_OPTIONS = ("min_df", "max_df")
 
 
@@ -47,6 +47,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         *,
         min_df: int | None = None,
         max_df: float | None = None,
+        language: str | None = None,
         pos: Sequence[str] | None = None,
         stopwords: StrPath | Iterable[StrPath] | None = None,
         keep: StrPath | Iterable[StrPath] | None = None,
@@ -58,6 +59,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
     ) -> None:
         self.min_df = min_df
         self.max_df = max_df
+        self.language = language
         self.pos = pos
         self.stopwords = stopwords
         self.keep = keep

@@ -4,29 +4,35 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from topiccli.sources.document import Document
+from topiccli.sources.latin_wrapping import unwrap_latin
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _PARAGRAPH_BREAK = re.compile(rf"{_BLANK_LINE.pattern}|\n(?=\u3000)")
+_ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Gen", "Gov", "Sen", "Rev", "Fig", "vs", "cf", "[A-Z]")
+_MAY_END_SENTENCE = ("etc", "al", "approx", "Inc", "Ltd", "Co", "Corp", "Jr", "Sr")
+_NO_ABBREVIATION = "".join(rf"(?<!(?<![A-Za-z0-9]){each})" for each in (*_ABBREVIATIONS, r"e\.g", r"i\.e"))
+_WHOLE_WORD = "(?<=[A-Za-z][a-z])" + "".join(rf"(?<!\b{each})" for each in _MAY_END_SENTENCE)
+_FULL_STOP = rf"""{_NO_ABBREVIATION} (?: \.["'”’)]*\s+["'“‘(]?[A-Z] | {_WHOLE_WORD}\.\s+[a-z] )"""
 _SENTENCE = re.compile(
-    r"""(?>(?:  # atomic, since a possessive group can loop for ever before Python 3.11.5
+    rf"""(?>(?:  # atomic, since a possessive group can loop for ever before Python 3.11.5
         [^\n。．｡！？!?.「『（]+
-      | 「[^\n「」]{0,200}」 | 『[^\n『』]{0,200}』 | （[^\n（）]{0,200}）  # a short quotation stays in its sentence
+      | 「[^\n「」]{{0,200}}」 | 『[^\n『』]{{0,200}}』 | （[^\n（）]{{0,200}}）  # a short quotation stays whole
       | [「『（]
-      | \.(?!\s+[A-Z]) | (?<=\d)．(?=\d) | [!?](?=[a-z0-9_=/])  # 3.5, ３．５ and a?b=1 end nothing
-    )*) [。．｡！？!?.]*+ [」』）)”]*+""",
+      | (?!{_FULL_STOP})\. | (?<=\d)．(?=\d) | [!?](?=[a-z0-9_=/])  # 3.5, ３．５ and a?b=1 end nothing
+    )*) [。．｡！？!?.]*+ [」』）)”’]*+ (?:["'](?!\S))?""",
     re.VERBOSE,
 )
 
 
 def sentences(text: str) -> list[str]:
-    return list(_trimmed(_SENTENCE.findall(text)))
+    return list(_trimmed(_SENTENCE.findall(unwrap_latin(text))))
 
 
 def paragraphs(text: str) -> list[str]:
     """Blank lines and indents part paragraphs. In text with neither, or only a stray indent, each line is one."""
     text = text.strip()
     is_marked = _BLANK_LINE.search(text) or 5 * text.count("\n\u3000") >= text.count("\n")
-    return _PARAGRAPH_BREAK.split(text) if is_marked else text.split("\n")
+    return _PARAGRAPH_BREAK.split(text) if is_marked else unwrap_latin(text).split("\n")
 
 
 _SPLITTERS: dict[str, Callable[[str], list[str]]] = {

@@ -11,6 +11,7 @@ from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
 from topiccli.languages.language import Choices, Found
+from topiccli.languages.scripts import has_other_script
 from topiccli.languages.stream import Stream, WordTable
 from topiccli.languages.word import SYNONYM, Span, Word
 from topiccli.limits import TERM_CHARACTERS
@@ -28,6 +29,10 @@ _SPARED_BOILERPLATE = msg(
 )
 _DROPPED_RUNS = msg(
     "Dropped words of more than {limit} characters: {count:,}, first in {place}.", limit=TERM_CHARACTERS
+)
+_OTHER_SCRIPT = msg(
+    "Documents with words in a script that cannot be analysed, such as Korean, Chinese or Cyrillic: {count:,}, "
+    "first in {place}. Such words are lost or cut wrongly. Split them with another tool, and use {option.pretokenized}."
 )
 
 _RECEIVED = Memo[str, Word](lambda line: Word(*line.split("\0")))
@@ -99,6 +104,8 @@ def _find(documents: Sequence[Document], rules: TermRules, remarks: Remarks, wit
     if rules.options.is_prose and rules.boilerplate_set:
         documents = [_stripped(document, rules, remarks) for document in documents]
     found = rules.options.language.words(documents, _choices(rules.options), with_spans)
+    for document in documents if rules.options.is_prose else ():
+        remarks.add(_OTHER_SCRIPT, document.id, int(has_other_script(document.text)))
     for number in found.too_long:
         remarks.add(_DROPPED_RUNS, documents[number].id)
     return found

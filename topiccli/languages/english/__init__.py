@@ -1,0 +1,1 @@
+"""English, by patterns and a dictionary of lemmas."""

@@ -1,0 +1,77 @@
+"""The lemmas and stopwords of English, which hold for English words in Japanese text too."""
+
+from collections.abc import Mapping
+from functools import cache
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Dropped in any case.
+FUNCTION_WORDS = word_set("""
+    a an the this that these those each every either neither any some all both such other others another own same
+    i me my myself we us our ours ourselves you your yours yourself yourselves he him his himself she her hers herself
+    it its itself they them their theirs themselves who whom whose which what whatever whoever when where why how
+    am is are was were be been being do does did doing have has had having
+    can cannot could will would shall should might must ought
+    about after against among as at before between by down during for from in into of off on onto out over per
+    through throughout to toward towards under until up upon via with within without
+    and but or nor if because although though unless whether while whereas since than then so therefore thus however
+    no not again also here there just more most once only too very
+    im ive youre theyre thats theres etc eg ie
+""")
+# Dropped in any inflection, but not with the capitals of a name: Go, May, One.
+LIGHT_WORDS = word_set("""
+    go come get make take give put let keep say tell know think believe seem feel see look become like may done gotten
+    thing way lot kind sort bit one two three four five six seven eight nine ten
+    someone somebody something anyone anybody anything everyone everybody everything nobody nothing none else
+    many much few less least several enough
+    above across along around away back behind below beside besides beyond despite except inside near outside
+    ago almost already always anymore anyway anywhere even ever everywhere never now often sometimes somewhere soon
+    still yet maybe perhaps instead otherwise together well whenever wherever hence moreover
+    actually absolutely basically certainly completely definitely entirely especially exactly extremely fairly highly
+    mainly mostly necessarily particularly probably quite rather really simply somewhat terribly totally truly usually
+    oh yes yeah please mr mrs ms dr vs
+""")
+ACRONYMS = word_set("IT US WHO")  # spelled like function words
+_CUT_AT_APOSTROPHE = word_set("aren couldn didn doesn don hadn hasn haven isn shouldn wasn weren won wouldn ll re ve")
+
+# The dictionary has one lemma for a form. For these it is that of a rarer word, or one that means something else.
+_OWN_LEMMAS = {"worse": "bad", "worst": "bad", "felt": "feel", "lives": "life"} | {
+    word: word
+    for word in word_set("""
+        media goods arms customs glasses united interesting meeting parking training marketing housing funding
+        cans wills beings aws
+    """)
+}
+_SHORTEST_INFLECTED = 3  # letters
+
+
+def lemma(word: str) -> str | None:
+    """The dictionary form of a word in exactly this case, if it is known."""
+    if len(word) < _SHORTEST_INFLECTED or word in FUNCTION_WORDS:
+        return word if word.islower() else None
+    return _OWN_LEMMAS.get(word) or _dictionary().get(word)
+
+
+def plain_lemma(word: str) -> str:
+    """For a word with no sentence around it. One with a capital may be a name, and stays as it is."""
+    if not word.islower() or word in _CUT_AT_APOSTROPHE:
+        return word
+    return lemma(word) or word
+
+
+def is_stopword(spelling: str) -> bool:
+    """For what `plain_lemma` gave."""
+    folded = spelling.casefold()
+    is_function_word = folded in FUNCTION_WORDS or folded in _CUT_AT_APOSTROPHE
+    return spelling in LIGHT_WORDS or (is_function_word and spelling not in ACRONYMS)
+
+
+@cache
+def _dictionary() -> Mapping[str, str]:
+    """This form loads sooner than the default one. The library's guesses at unknown words would mangle names."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+    return StreamDictionaryFactory().get_dictionary("en")
