@@ -59,7 +59,12 @@ def plain_lemma(word: str) -> str:
     """For a word with no sentence around it. One with a capital may be a name, and stays as it is."""
     if not word.islower() or word in _CUT_AT_APOSTROPHE:
         return word
-    return lemma(word) or word
+    found = lemma(word)
+    return found if found and found.casefold() != word else word
+
+
+def key_of(spelling: str) -> str:
+    return spelling if spelling in ACRONYMS else spelling.casefold()
 
 
 def is_stopword(spelling: str) -> bool:

@@ -15,6 +15,8 @@ Finder = Callable[[Sequence[Document]], Found]
 def words_by_language(documents: Sequence[Document], is_other: Sequence[bool], own: Finder, other: Finder) -> Found:
     if not any(is_other):
         return own(documents)
+    if all(is_other):
+        return other(documents)
     first = own([document for document, goes in zip(documents, is_other, strict=True) if not goes])
     second = other(list(compress(documents, is_other)))
     places = np.argsort(is_other, kind="stable")  # of the first's documents, and then of the second's

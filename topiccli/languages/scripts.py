@@ -5,6 +5,7 @@ import re
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺ㐀-鿿ｦ-ﾝ]+")
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _LATIN_WORD = re.compile("[A-Za-z]{2}")
+_LATIN_WORDS = re.compile("[A-Za-z][,.!]? +[A-Za-z]{2}")
 _LATIN_WORD_END = re.compile("[A-Za-z] ")
 
 # From Greek to Myanmar, Georgian, Ethiopic and Khmer, and the syllables of Hangul.
@@ -18,6 +19,11 @@ _ONLY_CHINESE = re.compile("[这们说为么吗对时过还样东发经现问题
 
 def has_japanese(text: str) -> bool:
     return not text.isascii() and bool(_JAPANESE.search(text))
+
+
+def is_only_english(text: str) -> bool:
+    """It takes two words, since a word alone is as likely the name of a product."""
+    return not has_japanese(text) and bool(_LATIN_WORDS.search(text))
 
 
 def language_of(text: str) -> str | None:

@@ -45,7 +45,7 @@ class English(Language):
         if has_japanese(entry):
             return _japanese().keys_of(entry)
         tokens = tokens_of(entry)
-        keys = {" ".join(token.word.key for token in tokens)}
+        keys = {"".join(token.word.key for token in tokens)}
         if entry.islower() or len(tokens) > 1:
             keys |= forms_of(tokens)
         elif entry.istitle():
@@ -59,10 +59,9 @@ class English(Language):
         if has_japanese(entry):
             return _japanese().stop_forms(entry)
         tokens = tokens_of(entry)
-        folded = fold(entry)
-        is_name = not entry.islower() or lemma(folded) is None or lemma(entry.title()) is not None
+        is_name = not entry.islower() or lemma(entry) is None or lemma(entry.title()) is not None
         phrases = forms_of(tokens) if len(tokens) > 1 else set()
-        return StopForms(self.keys_of(entry) | phrases, names={folded} if is_name else set(), phrases=phrases)
+        return StopForms(self.keys_of(entry) | phrases, names={fold(entry)} if is_name else set(), phrases=phrases)
 
     def names_in(self, word: Word, forms: HashedForms) -> set[str]:
         if has_japanese(word.spelling):
@@ -83,7 +82,7 @@ class English(Language):
                 tokens = [each.token for each in placed[first:stop]]
                 if any(token.kind is Kind.CONTENT for token in tokens):
                     span = Span(placed[first].start, placed[stop - 1].end)
-                    yield span, Word(" ".join(token.lemma for token in tokens), span.of(normalized), "noun")
+                    yield span, Word("".join(token.lemma for token in tokens), span.of(normalized), "noun")
 
 
 def _japanese() -> Language:

@@ -19,8 +19,8 @@ def tokens_of(entry: str) -> list[Token]:
 
 
 def forms_of(tokens: Sequence[Token]) -> set[str]:
-    """As it is spelled, and as lemmas."""
-    return {" ".join(token.folded for token in tokens), " ".join(token.lemma for token in tokens)}
+    """As it is spelled, and as lemmas. Like the keys of compounds, they have no spaces."""
+    return {"".join(token.folded for token in tokens), "".join(token.lemma for token in tokens)}
 
 
 class Phrases:
@@ -29,7 +29,7 @@ class Phrases:
         self._by_first_lemma: dict[str, list[_Phrase]] = {}
         for entry in entries:
             if tokens := tokens_of(entry):
-                word = Word(" ".join(token.word.key for token in tokens), entry, "phrase")
+                word = Word("".join(token.word.key for token in tokens), entry, "phrase")
                 self._by_first_lemma.setdefault(tokens[0].lemma, []).append(_Phrase(tokens, word))
 
     def joined(self, placed: list[Placed], text: str) -> list[Placed]:
@@ -67,7 +67,7 @@ class Phrases:
 
     def _stopped_at(self, placed: list[Placed], first: int) -> Iterator[_Phrase]:
         tokens = [placed[first].token]
-        reach = max(self._stopped.reach(f"{form} "[:2]) for form in forms_of(tokens))
+        reach = max(self._stopped.reach(form[:2]) for form in forms_of(tokens))
         for last in range(first + 1, len(placed)):
             tokens = [*tokens, placed[last].token]
             forms = forms_of(tokens)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from topiccli.languages.english_words import ACRONYMS, FUNCTION_WORDS, LIGHT_WORDS, lemma, word_set
+from topiccli.languages.english_words import ACRONYMS, FUNCTION_WORDS, LIGHT_WORDS, key_of, lemma, word_set
 from topiccli.languages.word import Word
 
 _LETTER_OR_DIGIT = r"[^\W_]"
@@ -53,8 +53,7 @@ def read_token(text: str, may_be_name: bool) -> Token:
     folded = plain.casefold()
     ordinary = _ordinary_lemma(folded)
     spelling = _name(plain, ordinary) if may_be_name else _unless_ordinary(plain, ordinary)
-    key = spelling if spelling in ACRONYMS else spelling.casefold()
-    word = Word(key, spelling, "noun" if spelling.islower() else "proper")
+    word = Word(key_of(spelling), spelling, "noun" if spelling.islower() else "proper")
     length = len(text) - len(whole) + len(plain)
     return Token(_kind(plain, spelling), word, folded, (ordinary or folded).casefold(), length)
 

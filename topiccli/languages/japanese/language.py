@@ -10,6 +10,10 @@ from topiccli.languages.japanese.analyser import Analyser
 from topiccli.languages.japanese.morphemes import morphemes_of
 from topiccli.languages.japanese.phrases import without_gaps
 from topiccli.languages.language import Choices, Found, Language, StopForms
+from topiccli.languages.mixing import words_by_language
+from topiccli.languages.parts_of_speech import PARTS_OF_SPEECH
+from topiccli.languages.registry import language_named
+from topiccli.languages.scripts import is_only_english
 from topiccli.languages.word import Span, Word
 from topiccli.sources.document import Document
 
@@ -20,7 +24,13 @@ class Japanese(Language):
 
     def words(self, documents: Sequence[Document], choices: Choices, with_spans: bool = False) -> Found:
         analyser = _analyser(choices, self.stopwords() if choices.default_stopwords else frozenset())
-        return analyser.analyse([document.text for document in documents], with_spans)
+        has_every_pos = choices.pos == PARTS_OF_SPEECH  # English cannot leave one out
+        return words_by_language(
+            documents,
+            is_other=[has_every_pos and is_only_english(document.text) for document in documents],
+            own=lambda some: analyser.analyse([document.text for document in some], with_spans),
+            other=lambda some: language_named("en").words(some, choices, with_spans),
+        )
 
     def stopwords(self) -> frozenset[str]:
         return _stopwords()

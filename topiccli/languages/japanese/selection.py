@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from topiccli.languages import english_words
 from topiccli.languages.japanese.grammar import read_word, spelling_morphemes
 from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
 
-_ACRONYMS = ("IT", "US", "WHO")  # spelled like English function words
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 
 
@@ -30,6 +30,9 @@ class Selection:
         word, affirmative = read_word(run)
         if word and word.pos not in self.pos and affirmative:
             word = affirmative
+        if word and word.pos != "phrase" and run[0].kind == "L" and word.spelling == run[0].surface:
+            spelling = english_words.plain_lemma(word.spelling)
+            word = word._replace(key=english_words.key_of(spelling), spelling=spelling)
         if not word or not self._is_wanted(word):
             return None
         is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
@@ -38,7 +41,8 @@ class Selection:
     def _is_wanted(self, word: Word) -> bool:
         return word.pos == "phrase" or (
             word.pos in self.pos
-            and (word.key.removesuffix(NEGATED) not in self.stopwords or word.spelling in _ACRONYMS)
+            and word.key.removesuffix(NEGATED) not in self.stopwords
+            and not (self.stopwords and english_words.is_stopword(word.spelling))
             and word.spelling not in self.stopwords
             and not _FRAGMENT.fullmatch(word.spelling)
         )

@@ -1,0 +1,124 @@
+"""English terms, English within Japanese, and how the language is found."""
+
+import pytest
+
+from topiccli.corpus.terms.options import TermOptions
+from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.tokenizer import locate
+from topiccli.corpus.word_lists import with_stopwords
+from topiccli.languages.language import Choices
+from topiccli.languages.registry import language_named
+from topiccli.languages.scripts import has_other_script, language_of
+from topiccli.languages.word import NEGATED
+from topiccli.sources.document import Document
+from topiccli.sources.splitting import sentences
+
+WRAPPED = """The keeper of the old lighthouse said that the lamp was not
+working, and that the repairs to its great lens would take
+Martha all winter."""
+
+
+def terms(text, language="en"):
+    return "|".join(word.spelling for word in language_named(language).words_of(text, default_stopwords=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dogs were barking. It barks at children.", "dog|bark|bark|child"),
+        ("I'm sure they’ve seen Smith’s media", "sure|Smith|media"),
+        ("We use Windows, AWS and Apple News on an iPhone", "use|Windows|AWS|Apple|News|iPhone"),
+        ("It is IT that the U.S. and the US sell us", "IT|US|US|sell"),
+        ("Wi-Fi, C++, R&D and 3D for 3.5km at 10am", "Wi-Fi|C++|R&D|3D"),
+        ("THE ROOMS WERE NOT CLEAN", "room|not clean"),
+        ("Mr. Burns left", "Burns|left"),
+        ("not very happy", "not happy"),
+        ("It doesn't work. It doesn’t work. it doesnt work", "not work|not work|not work"),
+        ("It never arrived, no problems", "not arrive|no problem"),
+        ("I can't sleep", "not sleep"),
+        ("I can't. Sleep", "sleep"),
+        ("No, it works", "work"),
+        ("It no longer works", "not work"),
+        ("I don't think it's clean", "not clean"),
+        ("I don't like the room", "not like|room"),
+        ("neither clean nor quiet", "not clean|not quiet"),
+        ("not clean or quiet but cheap", "not clean|not quiet|cheap"),
+        ("not without problems", "problem"),
+        ("not only clean but also quiet", "clean|quiet"),
+        ("It couldn't be better", "good"),
+        ("no\nbreakfast", "breakfast"),
+        (WRAPPED, "keeper|old|lighthouse|lamp|not work|repair|great|lens|Martha|winter"),
+    ],
+)
+def test_english_terms(text, expected):
+    assert terms(text) == expected
+
+
+def test_a_negated_word_has_one_key():
+    found = language_named("en").words_of("no problems, not a problem", default_stopwords=True)
+    assert [word.key for word in found] == ["problem" + NEGATED] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("犬が the barks と barking を", "犬|bark|bark"),
+        ("WindowsとiPhoneとAWSとNewsとITとe-sports", "Windows|iPhone|AWS|News|IT|e-sports"),
+        ("Rooms were not clean", "room|not clean"),
+        ("Windows", "Windows"),
+    ],
+)
+def test_english_in_japanese(text, expected):
+    assert terms(text, "ja") == expected
+
+
+def test_links_stop_at_signs_and_line_ends():
+    document = Document("a", "bill of rights, salt and pepper\nhot tea in cups", {})
+    found = language_named("en").words([document], Choices(default_stopwords=True, with_links=True))
+    marked = [
+        found.words[token].spelling + ("" if touches else "|")
+        for token, touches in zip(found.stream.tokens, found.stream.touches_next, strict=True)
+    ]
+    assert "".join(marked) == "bill of right|salt and pepper|hot tea|cup|"
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_spans_and_lists_in_a_mixed_survey(language):
+    options = TermOptions(prose_language=language, keep=("front desk",), synonyms=(("lift", "elevator"),))
+    rules = TermRules(with_stopwords(options, ["Ann Lee"]))
+    texts = ["Front  desks didn’t\tanswer Ann Lee", "部屋が広い", "", "The elevators smell", "朝食"]
+    located = locate([Document(str(number), text, {}) for number, text in enumerate(texts)], rules)
+    assert [[span.of(each.text) for span in each.spans] for each in located] == [
+        ["Front desks", "didn’t answer", "Ann Lee"],
+        ["部屋", "広い"],
+        [],
+        ["elevators", "smell"],
+        ["朝食"],
+    ]
+    assert rules.options.stopwords.matching(located[0].words[2])
+    assert located[3].words[0].key.strip() == "lift"
+
+
+def test_english_sentences():
+    parts = ["Mr. Lee paid 3.5 dollars, e.g. Monday.", 'It was "fine."', "J. K. Lee left etc. and ran.", "so it goes"]
+    assert sentences(" ".join(parts)) == parts
+    assert sentences(WRAPPED) == [WRAPPED.replace("\n", " ")]
+    assert sentences("cold tea\nwarm beer") == ["cold tea", "warm beer"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [("Apple Watch を買った", "ja"), ("We ate 寿司 in a small bar", "en"), ("寿司", "ja"), ("12", None)],
+)
+def test_the_language_of_a_document(text, language):
+    assert language_of(text) == language
+
+
+@pytest.mark.parametrize("text", ["방이 좋아요", "这个房间很好", "ห้องสะอาด", "とても хорошо", "غرفة", "καλό"])
+def test_other_scripts(text):
+    assert has_other_script(text)
+
+
+@pytest.mark.parametrize("text", ["(´Д`)", "αβγ線", "(ΦωΦ)", "٩(ˊᗜˋ*)و", "ฅ^•ω•^ฅ", "(ㅂㅂ)", "東京都庁", "café"])
+def test_faces_and_symbols_are_no_other_script(text):
+    assert not has_other_script(text)
