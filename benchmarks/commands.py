@@ -8,11 +8,11 @@ from measuring import ARTICLE_READING, arguments, flags, measure, row, topiccli,
 from readers_data import write_samples
 
 SAMPLES = Path(__file__).parent.parent / "sample_corpora"
-USUAL_LOOP = """
+MECAB_ALONE = """
 import fugashi, pathlib, sys
-tagger = fugashi.Tagger()
+tagger = fugashi.Tagger("-Owakati")
 for path in pathlib.Path(sys.argv[1]).rglob("*.txt"):
-    [word.feature.lemma for word in tagger(path.read_text("utf-8"))]
+    tagger.parse(path.read_text("utf-8"))
 """
 SECOND_CALL = """
 import json, sys, time, topiccli
@@ -83,7 +83,7 @@ if __name__ == "__main__":
         "folder",
     )
     report("--help", topiccli("--help"))
-    report("the usual fugashi loop", measure([sys.executable, "-c", USUAL_LOOP, livedoor]))
+    report("MeCab alone", measure([sys.executable, "-c", MECAB_ALONE, livedoor]))
     for (name, *first), (_, *second) in zip(small, large, strict=True):
         report(name, in_shell(*first), in_shell(*second), calls=[in_python(*first), in_python(*second)])
 

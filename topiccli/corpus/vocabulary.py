@@ -1,6 +1,5 @@
 """Words grouped into terms."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,17 +21,19 @@ class Vocabulary:
     @classmethod
     def group(cls, words: list[Word], word_counts: list[int], options: TermOptions) -> "Vocabulary":
         """Words with one key are one term, spelled the commonest way. Keys that end up spelled alike merge."""
-        spelled: Counter[tuple[str, str]] = Counter()
+        spelled: dict[tuple[str, str], int] = {}
         for word, count in zip(words, word_counts, strict=True):
-            spelled[word.key, word.spelling] += count
+            spelled[word.key, word.spelling] = spelled.get((word.key, word.spelling), 0) + count
         term_of_key: dict[str, str] = {}
-        for (key, spelling), _ in spelled.most_common():
-            term_of_key.setdefault(key, key.removeprefix(SYNONYM) if key.startswith(SYNONYM) else spelling)
-        term_counts: Counter[str] = Counter()
+        for key, spelling in sorted(spelled, key=spelled.__getitem__, reverse=True):
+            if key not in term_of_key:
+                term_of_key[key] = key.removeprefix(SYNONYM) if key.startswith(SYNONYM) else spelling
+        term_counts: dict[str, int] = {}
         for (key, _), count in spelled.items():
-            term_counts[term_of_key[key]] += count
+            term = term_of_key[key]
+            term_counts[term] = term_counts.get(term, 0) + count
         stopped = {term_of_key[word.key] for word in words if options.stopwords.matching(word)}
-        terms = [term for term, _ in term_counts.most_common() if term not in stopped]
+        terms = [term for term in sorted(term_counts, key=term_counts.__getitem__, reverse=True) if term not in stopped]
         numbers = {term: number for number, term in enumerate(terms)}
         word_terms = np.array([numbers.get(term_of_key[word.key], -1) for word in words], np.int32)
         return cls(words, word_counts, word_terms, terms)

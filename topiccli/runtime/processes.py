@@ -90,7 +90,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
 
 def collect_rarely() -> None:
     """Importing numba and reading documents make many objects and few cycles."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
 
 
 def _process_pool(jobs: int) -> Executor:

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ def strip_boilerplate(document: Document, boilerplate: Container[int]) -> Stripp
     hashes = list(map(stable_hash, texts))
     if not any(line in boilerplate for line in hashes):
         return Stripped(document.text)
-    dropped = small_part(list(map(Line, map(_letters, texts), hashes)), boilerplate)
+    dropped = small_part(_measured(texts, hashes, boilerplate), boilerplate)
     kept = [text for text, line in zip(texts, hashes, strict=True) if line not in dropped]
     return Stripped("\n".join(kept), dropped=len(texts) - len(kept), spared=not dropped)
 
@@ -122,6 +123,22 @@ class BoilerplateLearner:
         return (slice(start, end) for start, end in pairwise([*self._starts, len(self._hashes)]))
 
 
+def _measured(texts: list[str], hashes: list[int], repeated: Container[int]) -> list[Line]:
+    """Counting letters is slow, so it stops once a document has shown that it is an article, and mostly its own."""
+    pairs = list(zip(texts, hashes, strict=True))
+    boilerplate = {line: Line(_repeated_letters(text), line) for text, line in pairs if line in repeated}
+    held = [boilerplate[line] for line in hashes if line in boilerplate]
+    wanted = max(ARTICLE_LETTERS, 1 + sum(line.letters for line in held))
+    lines = []
+    for text, line in pairs:
+        if line in boilerplate:
+            lines.append(boilerplate[line])
+        elif wanted > 0:
+            lines.append(Line(_letters(text), line))
+            wanted -= lines[-1].letters
+    return lines
+
+
 def _own_letters(lines: Sequence[Line], repeated: Container[int]) -> int:
     return sum(line.letters for line in lines if line.hash not in repeated)
 
@@ -133,3 +150,6 @@ def _lines(text: str) -> Iterable[str]:
 def _letters(line: str) -> int:
     """Numbers, dates and addresses give no terms, so they are not what a document has left."""
     return len(_NOT_LETTERS.sub("", normalize(line)))
+
+
+_repeated_letters = lru_cache(maxsize=2**12)(_letters)

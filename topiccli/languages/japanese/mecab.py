@@ -47,9 +47,7 @@ def with_features(short_line: str) -> str:
         return short_line
     start = f"\n{short_line}\t"
     with _TAGGER_TURN:
-        output = "\n" + _tagger(_FULL_LINE)(surface)
-        if start not in output:
-            output = "\n" + _tagger(_FULL_LINE, "--all-morphs")(surface)
+        output = "\n" + _tagger(_FULL_LINE, "--all-morphs")(surface)
     features, _, _ = output[output.rindex(start) + len(start) :].partition("\n")  # of equals, MeCab takes the last
     return f"{surface}\t{features}"
 
