@@ -43,7 +43,7 @@ def test_ordinary_pairs_stay_apart():
     assert {"来客数", "動き", "消費税", "廃止"} <= terms(texts)
 
 
-@pytest.mark.parametrize("between", ["\n", "、", "のを", "。"])
+@pytest.mark.parametrize("between", ["\n", "、", "のを", "。", " 0312345678 "])
 def test_nothing_is_joined_across_a_break(between):
     assert {"Galaxy", "Edge"} <= terms(corpus_with(f"Galaxy{between}Edgeを調べた。"))
 

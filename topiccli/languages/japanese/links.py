@@ -7,6 +7,7 @@ from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import LINK, PARTICLE, Word
 
 JOINERS = ("の", "等")
+_MOST_DIGITS = 4  # a year; more would let a telephone number into a term
 # It takes only morphemes that are no words, so the words are the same with or without it.
 LINK_SHAPE = f"(?:<={JOINER}>|<={SPACE}>(?:(?:<D>|<={FILLER}>)<={SPACE}>){{0,2}})(?=<PLNQCRA>)"
 
@@ -17,4 +18,6 @@ def link_word(run: Sequence[Morpheme]) -> Word | None:
     if not (first.is_gap or first.surface in JOINERS or first.kind in "DK"):
         return None
     text = "".join([morpheme.surface for morpheme in run])
+    if sum(map(str.isdecimal, text)) > _MOST_DIGITS:
+        return None
     return Word(text.casefold(), text, PARTICLE if text == "の" else LINK)
