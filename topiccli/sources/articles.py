@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import IO
 
 from topiccli.messages import msg
+from topiccli.sources.dated_names import with_date
 from topiccli.sources.decoding import check_size, decode_lines
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
@@ -52,14 +53,16 @@ def read_article(file: IO[bytes], source: Source, options: ReadOptions, remarks:
         text = (unwrap(text) if article.may_be_wrapped and unit != "line" else text).strip("\n")
     if title := title_of(header):
         text = f"{title}\n{text}"
-    return split_documents([Document(source.id, text, source.metadata | article.metadata | header)], unit)
+    metadata = with_date(source.metadata | article.metadata | header, source.date)
+    return split_documents([Document(source.id, text, metadata)], unit)
 
 
 def _lines(lines: Iterator[str], source: Source, options: ReadOptions, remarks: Remarks) -> Iterator[Document]:
     opening = list(islice(lines, _opening_size(options)))
     names = names_of_lines(opening, source.name, options, remarks)
     header = dict(zip(names, map(str.strip, opening), strict=False))
-    whole = Document(source.id, "", source.metadata | header, is_cell=True, numbered_in=source.id)
+    metadata = with_date(source.metadata | header, source.date)
+    whole = Document(source.id, "", metadata, is_cell=True, numbered_in=source.id)
     return pieces(whole, chain([title_of(header)], opening[len(names) :], lines))
 
 

@@ -7,6 +7,7 @@ from topiccli.errors import InputError
 from topiccli.messages import Message, listed, msg
 from topiccli.runtime import progress
 from topiccli.sources.columns import column_key, find_column, position_of
+from topiccli.sources.dated_names import DATE_COLUMN
 from topiccli.sources.decoding import check_size
 from topiccli.sources.document import Document, ReadOptions
 from topiccli.sources.files import Source
@@ -57,6 +58,8 @@ class CellReader:
         place = source.id
         if self._names_files:
             shared["file"] = source.id
+            if source.date and position_of(table.columns, DATE_COLUMN) is None:
+                shared[DATE_COLUMN] = source.date
         if table.sheet:
             shared["sheet"] = table.sheet
             place = f"{source.id}:{table.sheet}"

@@ -20,6 +20,7 @@ from topiccli.errors import InputError
 from topiccli.messages import Message, msg, sentences
 from topiccli.runtime.corpus_folder import is_corpus
 from topiccli.sources.clutter import holds_no_text, is_clutter
+from topiccli.sources.dated_names import dates_of_names
 from topiccli.sources.remarks import Remarks
 
 HIDDEN = msg(
@@ -42,6 +43,7 @@ class Source(NamedTuple):
     folder: str = ""
     size: int | None = None  # unknown for a pipe
     is_named: bool = True  # and not just found in a folder
+    date: str = ""  # the one that starts its name
 
     @property
     def name(self) -> str:
@@ -104,7 +106,7 @@ class Finder:
                 sources.append(_named_file(given))
         if len(inputs) > 1:
             sources = _without_repeats(sources)
-        return _with_unique_ids(sources)
+        return _with_dates(_with_unique_ids(sources))
 
     def fail(self, error: InputError) -> None:
         """Stop at something unreadable, unless asked to skip it."""
@@ -169,6 +171,11 @@ def expand_patterns(inputs: Sequence[str]) -> tuple[str, ...]:
         matches = sorted(glob.glob(given, recursive=True)) if is_pattern else []  # noqa: PTH207 (it may be absolute)
         paths += matches or [given]
     return tuple(paths)
+
+
+def _with_dates(sources: list[Source]) -> list[Source]:
+    dates = dates_of_names([source.id.rpartition("/")[2] for source in sources])
+    return [source._replace(date=date) if date else source for source, date in zip(sources, dates, strict=True)]
 
 
 def _named_file(given: str) -> Source:
