@@ -122,7 +122,7 @@ def test_distinctive_terms_follow_their_definition(planted):
     arrays, _ = planted
     overall = arrays["topic_share"] @ arrays["topic_word"]
     for row, listed in zip(arrays["topic_word"].astype(float), listed_terms(), strict=True):
-        own = np.flatnonzero(row > overall)
+        own = np.flatnonzero((row > overall) & (row == arrays["topic_word"].max(axis=0)))  # a third of four is one
         own = own[np.argsort(-row[own] * np.log(row[own] / overall[own]))]
         assert listed[: len(own)].tolist() == arrays["vocabulary"][own].tolist()
         rest = [row[list(arrays["vocabulary"]).index(term)] for term in listed[len(own) :]]

@@ -73,12 +73,17 @@ def _distinctiveness(model: Model) -> NDArray[np.float32]:
     """K × V: P(w | z) log(P(w | z) / P(w)) for the terms that are likelier in the topic than overall.
 
     The rest follow by their log probability, which is negative. The formula would put first those that it never uses.
+    A term leads in at most a third of the topics, those where it is likeliest, and in the others is among the rest.
     """
     overall = model.term_probability() + _TINY
     scores = np.empty_like(model.topic_word)
     for topic, row in enumerate(model.topic_word):
         own = row.astype(np.float64) + _TINY
         scores[topic] = np.where(own > overall, own * np.log(own / overall), np.log(own))
+    most = max(model.topics // 3, 1)
+    widespread = np.flatnonzero((scores > 0).sum(axis=0) > most)
+    lesser = np.argsort(-scores[:, widespread], axis=0, kind="stable")[most:]
+    scores[lesser, widespread] = np.log(model.topic_word[lesser, widespread] + _TINY)
     return scores
 
 
