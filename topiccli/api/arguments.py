@@ -205,5 +205,5 @@ class CorpusOptions(InputOptions, total=False):
     ]
     no_compounds: Annotated[bool, _making_terms(Flag(), msg("Do not learn compounds such as 消費税."))]
     keep_boilerplate: Annotated[
-        bool, _making_terms(Flag(), msg("Keep lines that repeat across articles, and web pages' menus."))
+        bool, _making_terms(Flag(), msg("Keep repeated lines, menus, speakers and stage directions."))
     ]

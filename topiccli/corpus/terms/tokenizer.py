@@ -10,6 +10,7 @@ from topiccli.corpus.terms.compounds import without_links
 from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.transcripts import spoken_part
 from topiccli.languages.language import Choices, Found
 from topiccli.languages.scripts import has_other_script
 from topiccli.languages.stream import Stream, WordTable
@@ -26,6 +27,10 @@ _DROPPED_BOILERPLATE = msg(
 )
 _SPARED_BOILERPLATE = msg(
     "Documents that keep their boilerplate lines, as those are no small part of them: {count:,}, such as {place}."
+)
+_DROPPED_LABELS = msg(
+    "Dropped speakers' names before turns, and stage directions: {count:,}, first in {place}. "
+    "Terms made with {option.keep_boilerplate} keep them."
 )
 _DROPPED_RUNS = msg(
     "Dropped words of more than {limit} characters: {count:,}, first in {place}.", limit=TERM_CHARACTERS
@@ -103,6 +108,8 @@ def with_synonyms(words: list[Word], options: TermOptions) -> list[Word]:
 def _find(documents: Sequence[Document], rules: TermRules, remarks: Remarks, with_spans: bool = False) -> Found:
     if rules.options.is_prose and rules.boilerplate_set:
         documents = [_stripped(document, rules, remarks) for document in documents]
+    if rules.options.is_prose and not rules.options.keep_boilerplate:
+        documents = [_spoken(document, remarks) for document in documents]
     found = rules.options.language.words(documents, _choices(rules.options), with_spans)
     for document in documents if rules.options.is_prose else ():
         remarks.add(_OTHER_SCRIPT, document.id, int(has_other_script(document.text)))
@@ -116,6 +123,12 @@ def _stripped(document: Document, rules: TermRules, remarks: Remarks) -> Documen
     remarks.add(_DROPPED_BOILERPLATE, document.id, stripped.dropped)
     remarks.add(_SPARED_BOILERPLATE, document.id, int(stripped.spared))
     return document._replace(text=stripped.text)
+
+
+def _spoken(document: Document, remarks: Remarks) -> Document:
+    spoken = spoken_part(document.text)
+    remarks.add(_DROPPED_LABELS, document.id, spoken.dropped)
+    return document._replace(text=spoken.text) if spoken.dropped else document
 
 
 def _finished(tokenized: Tokenized, rules: TermRules) -> Tokenized:
