@@ -14,6 +14,7 @@ from topiccli.analysis.perplexity import Completion
 from topiccli.analysis.quality import Coherence, similarities
 from topiccli.corpus.analysed import analysed_chunks
 from topiccli.corpus.identity import text_hashes
+from topiccli.corpus.passages import cut
 from topiccli.corpus.store import Corpus
 from topiccli.engine.training import Run
 from topiccli.errors import InputError
@@ -22,6 +23,7 @@ from topiccli.models.family import Chosen, Family
 from topiccli.models.fitting import fit_trial
 from topiccli.models.inference import read_known
 from topiccli.models.model import Model
+from topiccli.models.passages import rows_of, size_of, with_passage_size
 from topiccli.runtime.progress import hushed, note, task
 
 FEWEST_TEXTS = 10
@@ -61,6 +63,8 @@ class Choice(NamedTuple):
 def choose(corpus: Corpus, family: Family[Chosen], options: Chosen, grid: list[int], seeds: int, jobs: int) -> Choice:
     is_test = _held_out(corpus, options.seed)
     note(msg("Holding out {count:,} of {total:,} documents.", count=int(is_test.sum()), total=len(is_test)))
+    options = with_passage_size(corpus, family, replace(options, topics=max(grid)))  # the same for every K
+    rows_of(corpus, options)  # for its note, since the trials are hushed
     trials: list[Trial] = []
     with task(msg("Trying each K")) as advance, hushed():
         for topics in sorted(grid, reverse=True):  # if one is too many, say so at once
@@ -69,7 +73,7 @@ def choose(corpus: Corpus, family: Family[Chosen], options: Chosen, grid: list[i
                 tried = replace(options, topics=topics, seed=seed)
                 models.append(fit_trial(corpus, family, tried, Run(jobs), ~is_test))
                 advance(seeds * len(trials) + len(models), seeds * len(grid))
-            trials.append(_trial(models, corpus, is_test, jobs))
+            trials.append(_trial(models, corpus, is_test, size_of(options), jobs))
     return choice_among(trials[::-1])
 
 
@@ -106,17 +110,23 @@ def _held_out(corpus: Corpus, seed: int) -> NDArray[np.bool_]:
     return np.random.default_rng(seed).permutation(len(texts))[text_of] < TEST_SHARE * len(texts)
 
 
-def _trial(models: list[Model], corpus: Corpus, is_test: NDArray[np.bool_], jobs: int) -> Trial:
-    """The models differ only in their seeds, so they share a vocabulary."""
+def _trial(
+    models: list[Model], corpus: Corpus, is_test: NDArray[np.bool_], passage_size: int | None, jobs: int
+) -> Trial:
+    """The models differ only in their seeds, so they share a vocabulary. They are scored on what they fit."""
     completions = [Completion(model, jobs) for model in models]
     coherences = [Coherence(model) for model in models]
     start = 0
     for known in read_known(models[0], analysed_chunks(corpus)):
         held_out = known.stream.where(is_test[start + known.stream.documents()])
         start += len(known.documents)
+        counts = known.counts
+        if passage_size:
+            held_out = cut(held_out, passage_size).stream
+            counts = cut(known.stream, passage_size).stream.counts(counts.shape[1])
         for completion, coherence in zip(completions, coherences, strict=True):
             completion.add(held_out)
-            coherence.add(known.counts)
+            coherence.add(counts)
     perplexities = [perplexity for completion in completions if (perplexity := completion.perplexity())]
     if not perplexities:
         raise InputError(msg("No held-out document has two known tokens, so there is nothing to score. Add documents."))

@@ -1,24 +1,30 @@
 """The documents and sentences that show best what a topic means."""
 
+import math
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.analysis.ranking import top_of
+from topiccli.analysis.ranking import leading_terms, top_of
 from topiccli.corpus.analysed import Analysed
 from topiccli.corpus.terms.boilerplate import without_boilerplate
 from topiccli.corpus.terms.tokenizer import tokenize
+from topiccli.corpus.terms.transcripts import spoken_part
 from topiccli.errors import InputError
+from topiccli.languages.normalize import fold
 from topiccli.messages import msg
 from topiccli.models.inference import NOTHING_KNOWN, Scored, read_known, score
 from topiccli.models.model import Model
 from topiccli.models.moments import mean_shares, no_moments
+from topiccli.models.passages import size_of
 from topiccli.sources.document import Document
 
 SEARCHED_DOCUMENTS = 10  # a topic's sentences come from this many of its top documents
 SEARCHED_CHARACTERS = 2_000  # of each
+SOUGHT_TERMS = 20  # of a topic, by which those characters are chosen in a longer document
 LONGEST_SENTENCE = 200
 SENTENCE_PRIOR = 8.0  # tokens
 HEADLINE_MERIT = 0.7  # against a sentence with a full stop
@@ -34,6 +40,11 @@ class _Candidate(NamedTuple):
     merit: float  # negative if it has no known token
     share: float
     tokens: float  # expected to be of the topic
+
+
+class _Sentence(NamedTuple):
+    text: str
+    folded: str  # as terms are sought in it
 
 
 class Example(NamedTuple):
@@ -116,26 +127,48 @@ class TypicalFinder:
         merit = _sentence_merit(model, scored)
         chosen = []
         for topic, rows in enumerate(top_of(merit, 20 * self._count).tolist()):
-            by_document: dict[str, Example] = {}
-            for row in rows:
-                sentence = texts[row]
-                if merit[topic, row] > 0 and len(by_document) < self._count and sentence.id not in by_document:
-                    share = float(scored.shares[row, topic])
-                    by_document[sentence.id] = Example(sentence.id, sentence.text, share)
-            chosen.append(list(by_document.values()))
+            found = [
+                Example(texts[row].id, texts[row].text, float(scored.shares[row, topic]))
+                for row in rows
+                if merit[topic, row] > 0
+            ]
+            chosen.append(self._varied(found)[: self._count])
         return chosen
+
+    def _varied(self, sentences: list[Example]) -> list[Example]:
+        """The best of each document. Long documents may be few, so their other sentences follow."""
+        by_document: dict[str, Example] = {}
+        for sentence in sentences:
+            by_document.setdefault(sentence.id, sentence)
+        firsts = list(by_document.values())
+        if size_of(self._model.family.options_of(self._model)) is None:
+            return firsts
+        return firsts + [sentence for sentence in sentences if by_document[sentence.id] is not sentence]
 
     def _candidate_sentences(self) -> list[Document]:
         """Each distinct sentence of the best documents, under its document's id."""
-        sources = {each.document.id: each.document for best in self._best for each in best[:SEARCHED_DOCUMENTS]}
-        rules = self._model.rules
+        model = self._model
+        by_document: dict[str, list[_Sentence]] = {}
         found = {}
-        for document in sources.values():
-            text = without_boilerplate(document, rules.boilerplate_set)
-            for sentence in rules.options.language.sentences(self._start(text, document)):
-                if len(sentence) <= LONGEST_SENTENCE and "://" not in sentence:
-                    found[sentence] = Document(document.id, sentence, {}, is_cell=True)
+        for topic, terms in enumerate(leading_terms(model, SOUGHT_TERMS).tolist()):
+            sought = {fold(model.vocabulary[term]): float(model.topic_word[topic, term]) for term in terms}
+            for candidate in self._best[topic][:SEARCHED_DOCUMENTS]:
+                document = candidate.document
+                if document.id not in by_document:
+                    by_document[document.id] = self._quotable(document)
+                for text in _most_promising(by_document[document.id], sought):
+                    found[text] = Document(document.id, text, {}, is_cell=True)
         return list(found.values())
+
+    def _quotable(self, document: Document) -> list[_Sentence]:
+        rules = self._model.rules
+        text = without_boilerplate(document, rules.boilerplate_set)
+        if rules.options.is_prose and not rules.options.keep_boilerplate:
+            text = spoken_part(text).text
+        sentences = rules.options.language.sentences(self._conceal(text, document))
+        return [
+            _Sentence(each, fold(each)) for each in sentences if len(each) <= LONGEST_SENTENCE and "://" not in each
+        ]
 
 
 def find_typical(model: Model, scored: Iterable[Scored], count: int, jobs: int) -> list[Typical]:
@@ -144,6 +177,20 @@ def find_typical(model: Model, scored: Iterable[Scored], count: int, jobs: int) 
     for some in scored:
         finder.add(some)
     return finder.result(jobs)
+
+
+def _most_promising(sentences: list[_Sentence], terms: dict[str, float]) -> list[str]:
+    """As many as are searched of one document: those that spell the likeliest terms, which is quick to tell."""
+    if sum(len(sentence.text) for sentence in sentences) <= SEARCHED_CHARACTERS:
+        return [sentence.text for sentence in sentences]
+    any_term = re.compile("|".join(map(re.escape, terms)))
+
+    def promise(sentence: _Sentence) -> float:
+        return math.fsum(terms[term] for term in set(any_term.findall(sentence.folded)))
+
+    ranked = [sentence.text for sentence in sorted(sentences, key=promise, reverse=True)]
+    lengths = np.cumsum(list(map(len, ranked)))
+    return ranked[: np.searchsorted(lengths, SEARCHED_CHARACTERS, side="right")]
 
 
 def _sentence_merit(model: Model, scored: Scored) -> NDArray[np.float64]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.corpus.passages import Rows
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.matching import Entries
 from topiccli.errors import InputError
@@ -24,11 +25,11 @@ def default_min_df(documents: int) -> int:
     return next(df for least, df in ((200_000, 10), (5_000, 5), (1_000, 3), (10, 2), (0, 1)) if documents >= least)
 
 
-def prune(corpus: Corpus, min_df: int | None, max_df: float | None, spare: Iterable[str] = ()) -> Pruned:
+def prune(corpus: Corpus, rows: Rows, min_df: int | None, max_df: float | None, spare: Iterable[str] = ()) -> Pruned:
     options = corpus.rules.options
     vocabulary = corpus.vocabulary
-    frequency = corpus.term_documents
-    documents = corpus.size.documents_with_terms
+    frequency = rows.of_terms
+    documents = rows.count
     min_df = min_df or default_min_df(documents)
     max_df = max_df or 1.0
 

@@ -17,7 +17,7 @@ Cells = NDArray[np.object_]  # of text
 
 @dataclass(frozen=True)
 class Batch:
-    """Rows may be dropped and shuffled, so each says whose it is."""
+    """Rows may be dropped and shuffled, and the passages of a document have one each, so each says whose it is."""
 
     counts: Counts  # D × V
     documents: NDArray[np.int64]  # D: the place of each row's document in the corpus or in INPUT

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from topiccli.corpus.passages import Cutter, cut
 from topiccli.corpus.store import Chunk, Corpus, corpus_damage_reported
 from topiccli.engine.batches import Batch, Cells, Counts, cells_of
 from topiccli.errors import InputError
@@ -45,6 +46,7 @@ class Selection:
     terms: int
     weigh: Callable[[Counts], Counts]
     covariates: tuple[str, ...] = ()  # metadata columns
+    cutter: Cutter | None = None  # with one, a row is a passage
 
 
 class _Part(NamedTuple):
@@ -52,17 +54,28 @@ class _Part(NamedTuple):
     first_document: int
     used: NDArray[np.bool_]
 
-    def counts(self, terms: int) -> Counts:
-        counts = self.chunk.counts(terms)
-        self._check_size(counts.shape[0])
-        return counts if self.used.all() else counts[self.used]
+    def batch(self, terms: int, covariates: tuple[str, ...], cutter: Cutter | None) -> Batch:
+        """The used documents, in the corpus's terms."""
+        if cutter:
+            stream = cutter.terms(self.chunk)
+            self._check_size(len(stream.offsets) - 1)
+            passages = cut(stream, cutter.size)
+            counts = passages.stream.counts(terms)
+            documents = passages.documents
+        else:
+            counts = self.chunk.counts(terms)
+            self._check_size(counts.shape[0])
+            documents = np.arange(len(self.used))
+        cells = {column: its[documents] for column, its in self._covariates(covariates).items()}
+        batch = Batch(counts, self.first_document + documents, cells)
+        return batch if self.used.all() else batch.take(np.flatnonzero(self.used[documents]))
 
-    def covariates(self, columns: tuple[str, ...]) -> dict[str, Cells]:
+    def _covariates(self, columns: tuple[str, ...]) -> dict[str, Cells]:
         if not columns:
             return {}
         documents = self.chunk.documents()
         self._check_size(len(documents))
-        return {column: cells_of(documents, column)[self.used] for column in columns}
+        return {column: cells_of(documents, column) for column in columns}
 
     def _check_size(self, documents: int) -> None:
         with corpus_damage_reported(self.chunk.folder):
@@ -77,10 +90,12 @@ class CorpusLoader:
     terms: int
     weigh: Callable[[Counts], Counts]
     covariates: tuple[str, ...]
+    cutter: Cutter | None
 
     def load(self) -> Batch:
         """Documents with no term are left out."""
-        stored = sparse.vstack([part.counts(len(self.columns)) for part in self.parts], format="csr")
+        whole = _stacked([part.batch(len(self.columns), self.covariates, self.cutter) for part in self.parts])
+        stored = whole.counts
         is_known = self.columns[stored.indices] >= 0
         offsets = np.append(0, np.cumsum(is_known))[stored.indptr]
         rows = np.flatnonzero(np.diff(offsets))
@@ -97,10 +112,17 @@ class CorpusLoader:
             shape=(len(rows), self.terms),
         )
         counts.sum_duplicates()
-        documents = np.concatenate([part.first_document + np.flatnonzero(part.used) for part in self.parts])
-        cells = [part.covariates(self.covariates) for part in self.parts]
-        covariates = {column: np.concatenate([each[column] for each in cells])[rows] for column in self.covariates}
-        return Batch(self.weigh(counts), documents[rows], covariates)
+        covariates = {column: cells[rows] for column, cells in whole.covariates.items()}
+        return Batch(self.weigh(counts), whole.documents[rows], covariates)
+
+
+def _stacked(batches: list[Batch]) -> Batch:
+    columns = batches[0].covariates
+    return Batch(
+        counts=sparse.vstack([batch.counts for batch in batches], format="csr"),
+        documents=np.concatenate([batch.documents for batch in batches]),
+        covariates={column: np.concatenate([batch.covariates[column] for batch in batches]) for column in columns},
+    )
 
 
 def corpus_loaders(corpus: Corpus, selection: Selection, shard_tokens: int) -> list[CorpusLoader]:
@@ -114,7 +136,13 @@ def corpus_loaders(corpus: Corpus, selection: Selection, shard_tokens: int) -> l
     shards = min(len(parts), math.ceil(tokens / shard_tokens))
     return [
         CorpusLoader(
-            number, parts[number::shards], selection.columns, selection.terms, selection.weigh, selection.covariates
+            number,
+            parts[number::shards],
+            selection.columns,
+            selection.terms,
+            selection.weigh,
+            selection.covariates,
+            selection.cutter,
         )
         for number in range(shards)
     ]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli import __version__
+from topiccli.corpus.passages import Rows
 from topiccli.corpus.pruning import prune
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.tally import Tally
@@ -25,6 +26,7 @@ from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
 from topiccli.models.own_arrays import conformed, reordered
+from topiccli.models.passages import rows_of, with_passage_size
 from topiccli.models.problem import Problem, Training
 from topiccli.models.seeds import seed_counts, seed_entries, seed_groups, without_stopped_seeds
 from topiccli.models.topics import Topics
@@ -34,9 +36,16 @@ from topiccli.runtime.progress import task, warn
 from topiccli.sources.columns import position_of
 
 
+class Loaders(NamedTuple):
+    """One for each shard."""
+
+    fitted: Sequence[Loader]  # of passages, if documents are cut
+    whole: Sequence[Loader]  # of documents, whose shares are those that users see
+
+
 class _Unordered(NamedTuple):
     model: Model  # with no shares yet
-    loaders: Sequence[Loader]
+    loaders: Loaders
 
 
 def fit(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run) -> Model:
@@ -45,7 +54,7 @@ def fit(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run) -> Mo
     if not family.has_probabilities:
         return _largest_first(replace(model, share_moments=np.eye(model.topics + 1)))  # coordinates are not shares
     with task(msg("Finding shares")):
-        moments = measure_shares(model, loaders, run.jobs, run.cluster)
+        moments = measure_shares(model, loaders.whole, run.jobs, run.cluster)
     if emptied := int(corpus.size.documents_with_terms - moments[-1, -1]):
         warn(
             msg_n(
@@ -66,18 +75,20 @@ def fit_trial(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run,
 
 def shard_loaders(
     corpus: Corpus,
+    rows: Rows,
     family: Family[Chosen],
     options: Chosen,
     used: NDArray[np.bool_],
     columns: NDArray[np.int32],
     term_weights: NDArray[np.float32],
-) -> Sequence[Loader]:
+) -> Loaders:
     """The corpus as the family wants it. `columns` has the model's term for each of the corpus's, or -1."""
     covariates = family.covariates(options)
     _check_columns(corpus, covariates)
     weighting = Weighting.of(family, options, term_weights)
     selection = Selection(used, columns, len(term_weights), weighting.apply, covariates)
-    loaders = corpus_loaders(corpus, selection, family.shard_size(options))
+    whole = corpus_loaders(corpus, selection, family.shard_size(options))
+    fitted = corpus_loaders(corpus, replace(selection, cutter=rows.cutter), family.shard_size(options))
 
     tokens = corpus.size.tokens
     if weighting.weight == "count":
@@ -88,11 +99,11 @@ def shard_loaders(
         if weighting.whole:
             tokens = int(corpus.term_counts.sum())
     check_memory(
-        fit_bytes(options.topics, selection.terms, len(used) // len(loaders), tokens // len(loaders)),
+        fit_bytes(options.topics, selection.terms, rows.count // len(fitted), tokens // len(fitted)),
         msg("Fitting {topics:,} topics over {terms:,} terms", topics=options.topics, terms=selection.terms),
         msg("Lower {option.topics} or {option.shard_size}, or raise {option.min_df}."),
     )
-    return loaders
+    return Loaders(fitted, whole)
 
 
 def fit_bytes(topics: int, terms: int, documents: int, tokens: int) -> int:
@@ -100,11 +111,11 @@ def fit_bytes(topics: int, terms: int, documents: int, tokens: int) -> int:
     return 4 * (7 * terms + 3 * documents) * padded_width(topics) + 48 * tokens
 
 
-def term_tally(corpus: Corpus, chosen: NDArray[np.bool_]) -> Tally:
-    """The chosen terms' numbers of documents, under the hashes of their keys."""
+def term_tally(corpus: Corpus, rows: Rows, chosen: NDArray[np.bool_]) -> Tally:
+    """The chosen terms' numbers of rows, under the hashes of their keys."""
     keys = key_terms(corpus, np.arange(len(chosen), dtype=np.int32), chosen)
     hashes = np.array(list(map(stable_hash, keys)), np.uint64)
-    return Tally.from_columns(hashes, corpus.term_documents[list(keys.values())])
+    return Tally.from_columns(hashes, rows.of_terms[list(keys.values())])
 
 
 def _fit_topics(
@@ -112,21 +123,25 @@ def _fit_topics(
 ) -> _Unordered:
     options = without_stopped_seeds(options, corpus.rules.options)
     seeds = seed_groups(options)
-    pruned = prune(corpus, options.min_df, options.max_df, seed_entries(seeds))
-    documents = min(corpus.size.documents_with_terms, int(used.sum()))
+    options = with_passage_size(corpus, family, options)
+    rows = rows_of(corpus, options)
+    if rows.cutter and corpus.size.documents == 1:
+        warn(msg("The input is read as one long document. If each line is a document, add {option.split[line]}."))
+    pruned = prune(corpus, rows, options.min_df, options.max_df, seed_entries(seeds))
+    documents = rows.among(used)
     terms = int(pruned.kept.sum())
     weight = options.weight or ("binary" if corpus.rules.options.pairs else "count")
     options = replace(options, min_df=pruned.min_df, max_df=pruned.max_df, weight=weight)
     options = family.settled(options, documents, terms)
-    _check_topic_count(family, options, documents, terms)
+    _check_topic_count(family, options, documents, terms, are_passages=bool(rows.cutter))
 
     columns = kept_columns(pruned.kept)
-    idf = np.log((1 + documents) / (1 + corpus.term_documents[pruned.kept])) + 1
+    idf = np.log((1 + documents) / (1 + rows.of_terms[pruned.kept])) + 1
     term_weights = (idf if family.uses_tf_idf else np.ones(terms)).astype(np.float32)
-    loaders = shard_loaders(corpus, family, options, used, columns, term_weights)
-    base = seed_counts(corpus, columns, terms, options) if seeds else None
-    problem = Problem(terms=terms, topics=options.topics, shards=len(loaders), seed=options.seed, base=base)
-    fitted = family.fit(options, Training(problem, loaders, run, _identity(corpus, family, options)))
+    loaders = shard_loaders(corpus, rows, family, options, used, columns, term_weights)
+    base = seed_counts(corpus, rows, columns, terms, options) if seeds else None
+    problem = Problem(terms=terms, topics=options.topics, shards=len(loaders.fitted), seed=options.seed, base=base)
+    fitted = family.fit(options, Training(problem, loaders.fitted, run, _identity(corpus, family, options)))
 
     topics = family.topics(fitted)
     count = len(topics.topic_word)
@@ -145,7 +160,7 @@ def _fit_topics(
         recipe=corpus.recipe,
         rules=corpus.rules,
         keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
-        history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, ~pruned.kept)),
+        history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, rows, ~pruned.kept)),
         arrays=conformed(family.arrays, fitted.arrays, count, terms),
     )
     return _Unordered(model, loaders)
@@ -209,8 +224,18 @@ def _check_columns(corpus: Corpus, wanted: Sequence[str]) -> None:
             )
 
 
-def _check_topic_count(family: Family[Chosen], options: Chosen, documents: int, terms: int) -> None:
+def _check_topic_count(family: Family[Chosen], options: Chosen, documents: int, terms: int, are_passages: bool) -> None:
     most = family.most_topics(documents, terms)
+    if options.topics > most and are_passages:
+        cause = msg(
+            "The input is too small for {topics:,} topics (passages: {passages:,}; terms: {terms:,}). "
+            "Lower {option.topics} to {most:,}, lower {option.passage_size} or add documents.",
+            topics=options.topics,
+            passages=documents,
+            terms=terms,
+            most=most,
+        )
+        raise InputError(cause)
     if options.topics > most:
         cause = msg_n(
             "The input can bear at most {count:,} topic, not {topics:,} (documents: {documents:,}; terms: {terms:,}).",

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
-from topiccli.limits import TOPICS
+from topiccli.limits import TOKENS, TOPICS
 from topiccli.messages import msg
-from topiccli.options import Choice, Option, Share, Whole, WordGroups
+from topiccli.options import Choice, Option, OrWord, Share, Whole, WordGroups
 from topiccli.parameters import parameters_of
 
 TOPIC_COUNT = Whole(1, TOPICS, "K")
+WHOLE: Final = "none"  # as a passage size
 Seed = Annotated[int, Option(Whole(0, 2**63), msg("For the random numbers."))]
 SeedGroups = tuple[tuple[str, ...], ...]  # each a topic's name, then its terms
 
@@ -29,6 +30,14 @@ class Options:
     weight: Annotated[
         Literal["count", "log", "binary"] | None,
         Option(Choice("count", "log", "binary"), msg("How repeats count."), msg("count; binary for {option.pairs}")),
+    ] = None
+    passage_size: Annotated[
+        int | Literal["none"] | None,
+        Option(
+            OrWord(Whole(10, TOKENS, "TOKENS"), WHOLE),
+            msg("Fit prose in passages of about this length."),
+            msg("100 if documents are long or too few"),
+        ),
     ] = None
 
     @classmethod

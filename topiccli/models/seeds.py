@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccli.corpus.passages import Rows
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.options import TermOptions
@@ -45,12 +46,12 @@ def without_stopped_seeds(options: Chosen, terms: TermOptions) -> Chosen:
     return replace(options, seed_words=tuple(groups))
 
 
-def seed_counts(corpus: Corpus, columns: NDArray[np.int32], terms: int, options: Options) -> Floats:
+def seed_counts(corpus: Corpus, rows: Rows, columns: NDArray[np.int32], terms: int, options: Options) -> Floats:
     """V × padded K. `columns` has the model's term for each of the corpus's, or -1."""
     groups = seed_groups(options)
     language = corpus.rules.options.language
     warn_of_unmatched(Entries(seed_entries(groups), language), corpus.vocabulary.words, "seed_words")
-    frequency = corpus.term_counts if options.weight == "count" else corpus.term_documents
+    frequency = corpus.term_counts if options.weight == "count" else rows.of_terms
     counts = lane_zeros(terms, options.topics)
     for topic, group in enumerate(groups):
         found = corpus.vocabulary.terms_matching(Entries(seed_entries((group,)), language)) & (columns >= 0)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from topiccli.corpus.building import build_corpus
 from topiccli.corpus.identity import Identity, line_hashes
 from topiccli.corpus.inputs import Inputs
+from topiccli.corpus.passages import Rows
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.tally import Tally
 from topiccli.engine.kernels.compiling import lane_copy
@@ -21,6 +22,7 @@ from topiccli.models.fitting import shard_loaders, term_tally
 from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
 from topiccli.models.own_arrays import conformed, with_new_terms
+from topiccli.models.passages import rows_of
 from topiccli.models.problem import Problem, Training
 from topiccli.models.repeats import check_lines_recorded, old_documents
 from topiccli.runtime.files import scratch_folder
@@ -45,22 +47,23 @@ def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = Non
     family = model.family
     options = replace(family.options_of(model), topics=model.topics)
     corpus = _new_documents(model, inputs, holds)
-    admitted = _admit_terms(model, corpus, model.options["min_df"])
+    rows = rows_of(corpus, options)
+    admitted = _admit_terms(model, corpus, rows, model.options["min_df"])
     if (admitted.columns < 0).all():
         raise InputError(msg("The model knows no term of these documents, and none is frequent enough to join it."))
     terms = len(admitted.vocabulary)
     added = terms - len(model.vocabulary)
     term_weights = np.pad(model.term_weights, (0, added), constant_values=model.term_weights.max())
     everything = np.ones(len(corpus.hashes), np.bool_)
-    loaders = shard_loaders(corpus, family, options, everything, admitted.columns, term_weights)
+    loaders = shard_loaders(corpus, rows, family, options, everything, admitted.columns, term_weights)
 
     old = np.pad(decay * model.topic_counts().T, ((0, added), (0, 0)))
     # A sampler adds and takes away 1, which is exact on multiples of 1/64.
     base = lane_copy(np.rint(old * 64) / 64 if family.needs_whole_counts(options) else old)
     problem = Problem(
-        terms=terms, topics=model.topics, shards=len(loaders), seed=options.seed, base=base, continues=True
+        terms=terms, topics=model.topics, shards=len(loaders.fitted), seed=options.seed, base=base, continues=True
     )
-    fitted = Training(problem, loaders, Run(inputs.local.jobs)).best_of([family.continuation(model, problem)])
+    fitted = Training(problem, loaders.fitted, Run(inputs.local.jobs)).best_of([family.continuation(model, problem)])
     topics = family.topics(replace(fitted, counts=old + fitted.counts, priors=model.priors))
     updated = replace(
         model,
@@ -76,7 +79,7 @@ def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = Non
     )
     arrays = family.updated_arrays(updated, fitted, decay)
     updated = replace(updated, arrays=conformed(family.arrays, arrays, model.topics, terms))
-    moments = decay * model.share_moments + measure_shares(updated, loaders, inputs.local.jobs)
+    moments = decay * model.share_moments + measure_shares(updated, loaders.whole, inputs.local.jobs)
     return replace(updated, share_moments=moments)
 
 
@@ -103,14 +106,14 @@ def _extended(history: History, corpus: Corpus, waiting: Tally) -> History:
     return History(np.concatenate([history.documents, added]), np.concatenate([history.lines, corpus.lines]), waiting)
 
 
-def _admit_terms(model: Model, corpus: Corpus, min_df: int) -> _Admitted:
+def _admit_terms(model: Model, corpus: Corpus, rows: Rows, min_df: int) -> _Admitted:
     """A new term joins once it has been in enough documents over all updates."""
     vocabulary = list(model.vocabulary)
     keys = dict(model.keys)
     by_spelling = {term: column for column, term in enumerate(vocabulary)}
     words_of_terms = corpus.vocabulary.words_of_terms()
     hashes = np.array([stable_hash(words[0].key) for words in words_of_terms], np.uint64)
-    frequency = corpus.term_documents + model.history.waiting.look_up(hashes).counts.astype(np.int64)
+    frequency = rows.of_terms + model.history.waiting.look_up(hashes).counts.astype(np.int64)
     columns = np.full(len(words_of_terms), -1, np.int32)
     is_waiting = np.zeros(len(words_of_terms), np.bool_)
     for number, (term, words) in enumerate(zip(corpus.vocabulary.terms, words_of_terms, strict=True)):
@@ -128,5 +131,5 @@ def _admit_terms(model: Model, corpus: Corpus, min_df: int) -> _Admitted:
         note(msg_n("{count:,} new term: {names}.", "{count:,} new terms: {names}.", count=len(new), names=names))
     else:
         note(msg("0 new terms."))
-    waiting = Tally.total(model.history.waiting, term_tally(corpus, is_waiting)).carried(1)
+    waiting = Tally.total(model.history.waiting, term_tally(corpus, rows, is_waiting)).carried(1)
     return _Admitted(columns, vocabulary, keys, waiting)

@@ -15,6 +15,7 @@ from topiccli.api.opening import chosen_terms
 from topiccli.corpus.analysed import Analysed, analysed_chunks
 from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.origin import Origin
+from topiccli.corpus.passages import Rows
 from topiccli.corpus.pruning import prune
 from topiccli.corpus.store import Corpus
 from topiccli.errors import UsageError
@@ -105,7 +106,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  
         options = checked_options(self, CorpusOptions, {name: name for name in _TERM_OPTIONS})
         pruning = checked_options(self, Options, {name: name for name in _PRUNING_OPTIONS})
         corpus = inputs.corpus(chosen_terms(options))
-        kept = prune(corpus, pruning.get("min_df"), pruning.get("max_df")).kept
+        kept = prune(corpus, Rows.of(corpus), pruning.get("min_df"), pruning.get("max_df")).kept
         self._rules = corpus.rules.without_evidence()
         self._keys = key_terms(corpus, kept_columns(kept), kept)
         self.vocabulary_ = {corpus.vocabulary.terms[term]: column for column, term in enumerate(np.flatnonzero(kept))}

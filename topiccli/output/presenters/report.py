@@ -8,6 +8,7 @@ from topiccli.analysis.pooling import Name, Stretch
 from topiccli.analysis.report import Opening, Report, Sentence
 from topiccli.messages import Message, listed, msg
 from topiccli.models.model import Model
+from topiccli.models.passages import size_of
 from topiccli.output.presenters.evaluation import HIGHER, LOWER, ScoreRow, score_rows, weakness_cell
 from topiccli.output.presenters.vocabulary import part_of_speech
 from topiccli.output.table import for_people
@@ -119,6 +120,7 @@ def _settings(model: Model) -> list[tuple[Message | str, object]]:
         (msg("weight of repeats"), _WEIGHTS.get(options.get("weight", ""))),
         (msg("fewest documents for a term"), options.get("min_df")),
         (msg("largest share of documents for a term"), options.get("max_df")),
+        (msg("tokens in a passage"), size_of(model.family.options_of(model))),
         (msg("topics"), model.topics),
         (msg("size of the vocabulary"), f"{len(model.vocabulary):,}"),
         *model.family.settings(model),

@@ -1,0 +1,46 @@
+"""Whether a fit cuts documents into passages."""
+
+from dataclasses import replace
+
+from topiccli.corpus.passages import DEFAULT_SIZE, Rows, is_mostly_long
+from topiccli.corpus.store import Corpus
+from topiccli.errors import InputError
+from topiccli.messages import msg, option_named
+from topiccli.models.family import Chosen, Family
+from topiccli.models.options import WHOLE, Options
+from topiccli.runtime.progress import note
+
+
+def with_passage_size(corpus: Corpus, family: Family[Chosen], options: Chosen) -> Chosen:
+    """By default, prose is cut if it is mostly long, or if its documents are too few for the topics."""
+    if not corpus.rules.options.is_prose:
+        if size_of(options):
+            raise InputError(msg("{option.passage_size} cuts only prose, not ready terms or pairs. Leave it out."))
+        return replace(options, passage_size=WHOLE)
+    if options.passage_size:
+        return options
+    documents = corpus.size.documents_with_terms
+    terms = len(corpus.vocabulary.terms)
+    are_too_few = family.settled(options, documents, terms).topics > family.most_topics(documents, terms)
+    return replace(options, passage_size=DEFAULT_SIZE if are_too_few or is_mostly_long(corpus) else WHOLE)
+
+
+def size_of(options: Options) -> int | None:
+    """None if documents stay whole, as in a model that records no size."""
+    return options.passage_size if isinstance(options.passage_size, int) else None
+
+
+def rows_of(corpus: Corpus, options: Options) -> Rows:
+    """Ready terms have no order to cut by, even where they update a model of prose."""
+    rows = Rows.of(corpus, size_of(options) if corpus.rules.options.is_prose else None)
+    if rows.cutter:
+        note(
+            msg(
+                "Long documents are fitted as {count:,} passages of about {size:,} tokens, which {option.min_df} and "
+                "{option.max_df} count. Results keep one row a document. {whole} fits them whole.",
+                count=rows.count,
+                size=rows.cutter.size,
+                whole=option_named("passage_size", WHOLE),
+            )
+        )
+    return rows
