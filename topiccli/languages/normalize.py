@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from topiccli.languages.look_alikes import without_look_alikes
 from topiccli.languages.markup import without_markup
 from topiccli.languages.radicals import KANJI_OF_RADICAL
 
@@ -13,6 +14,8 @@ _BEFORE_NFKC = {
     **dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000)], " "),
     **dict.fromkeys([0xAD, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)]),
     **dict.fromkeys([*range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)]),  # variation selectors
+    **dict.fromkeys(map(ord, "‘’ʼ"), "'"),
+    **{0x2460 + place: f"({place + 1})" for place in range(20)},  # NFKC would make the 店 of ①店 a counter
     **KANJI_OF_RADICAL,
 }
 # NFKC is slow on Japanese, so it sees only the characters that it could change.
@@ -35,6 +38,7 @@ def normalize(text: str) -> str:
     text = _UNUSUAL.sub(lambda run: _nfkc(run[0]), text)
     if _HAS_MARK.search(text):
         text = _MARKED.sub(lambda run: _nfkc(run[0]), text)
+    text = without_look_alikes(text)
     text = _URL.sub(" ", text)
     if "/" in text:
         text = _BARE_URL.sub(" ", text)
@@ -45,7 +49,7 @@ def normalize(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which a user's entry is compared with a word."""
-    return " ".join(_nfkc(text).casefold().split())
+    return " ".join(without_look_alikes(_nfkc(text)).casefold().split())
 
 
 @lru_cache(maxsize=2**16)

@@ -10,6 +10,7 @@ SYNONYM = " "  # starts the key of a group of synonyms; no other key starts with
 LINK = "link"  # a space, a numeral, " of "
 PARTICLE = "particle"  # の
 
+_NEGATION = re.compile(r"(?:\+[れに]\w*)?\+ない\Z")  # with the mark of 使えない or 参考にならない
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -28,6 +29,10 @@ class Span(NamedTuple):
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
+
+
+def affirmative_key(key: str) -> str:
+    return _NEGATION.sub("", key) if key.endswith(NEGATED) else key
 
 
 def storable(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from topiccli.languages.language import Language
 from topiccli.languages.normalize import fold
-from topiccli.languages.word import NEGATED, Word
+from topiccli.languages.word import NEGATED, Word, affirmative_key
 
 
 class Entries:
@@ -26,7 +26,7 @@ class Entries:
             return []
         found = self._by_spelling.get(fold(word.spelling), []) + self._by_key.get(word.key, [])
         if self._with_negated and word.key.endswith(NEGATED):
-            found += self._by_key.get(word.key.removesuffix(NEGATED), [])
+            found += self._by_key.get(affirmative_key(word.key), [])
         return found
 
     def unmatched(self, words: Iterable[Word]) -> list[str]:

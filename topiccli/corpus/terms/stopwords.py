@@ -7,7 +7,7 @@ from typing import Any
 from topiccli.languages.hashed import HashedForms
 from topiccli.languages.normalize import fold
 from topiccli.languages.registry import DEFAULT_LANGUAGE, language_named
-from topiccli.languages.word import NEGATED, Word
+from topiccli.languages.word import Word, affirmative_key
 from topiccli.runtime.hashing import stable_hash
 
 
@@ -40,7 +40,7 @@ class Stopwords:
 
     def matching_whole(self, word: Word) -> set[int]:
         spellings = {stable_hash(fold(word.spelling))}
-        keys = {stable_hash(key) for key in {word.key, word.key.removesuffix(NEGATED)}}
+        keys = {stable_hash(key) for key in {word.key, affirmative_key(word.key)}}
         return (spellings & self.spellings) | (keys & self.keys)
 
     def unmatched(self, words: Iterable[Word]) -> list[str]:

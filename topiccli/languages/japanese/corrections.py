@@ -1,28 +1,148 @@
-"""MeCab's mistakes that the neighbours of a morpheme give away. Each code is replaced by exactly one."""
+"""What only the neighbours of a morpheme give away. Each code is replaced by exactly one."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from topiccli.languages.japanese.codes import Codes, over_kinds
-from topiccli.languages.japanese.morphemes import morphemes_of
+from topiccli.languages.japanese.morphemes import Morpheme, morphemes_of
 from topiccli.runtime.memo import Memo
 
-_CLAUSE_END = over_kinds("(?P<particle><a>)(?P<noun><N>)(?=<z>)")  # the verb of 子どもが笑い、 is taken for a noun
+Run = list[Morpheme]
+
+# By keys. 気 makes an idiom with any verb or adjective.
+_IDIOM = re.compile(
+    "気.+|役に立(つ|てる)|手(に入る|に入れる|が届く|を抜く|が掛かる|に取る)|目(を引く|に付く|に見える|を向ける|が覚める|を通す)"
+    "|身に付(く|ける)|腹(が立つ|を立てる)|耳を傾ける|[耳目手]に為る|力を入れる"
+)
+_SAME_WITHOUT_TITLE = ("客", "皆", "方", "孫", "嫁", "一人")  # even after お
+_NEEDS_TITLE = "奥神王殿姫仏坊嬢子母父兄姉"  # any other kanji before a title may be the end of a name
+_SENTENCE_ENDS = ("。", "!", " ", "ね", "な", "駄目")
+_MUST = re.compile("(ないと|なければ|ねば|なきゃ|なくちゃ|なくては)")
+
+
+def _bound(run: Run, kind: str) -> Run:
+    """As one word of this kind."""
+    last = run[-1]
+    base = last.surface if kind == "N" else last.base
+    return [*(morpheme._replace(kind="B") for morpheme in run[:-1]), last._replace(kind=kind, base=base)]
+
+
+def _verb_before_comma(run: Run) -> Run:
+    """The verb of 子どもが笑い、 is taken for a noun."""
+    particle, noun = run
+    if not "ぁ" <= noun.surface[-1] <= "ん":
+        return run
+    verb = morphemes_of(noun.surface + "ます")[0]
+    return [particle, verb] if verb.kind in "VvUX" and verb.surface == noun.surface else run
+
+
+def _idiom(run: Run) -> Run:
+    """気になる and 気にもならない are forms of one verb."""
+    noun, particle, *emphasis, last = run
+    if particle.kind in "wf":
+        particle = particle._replace(surface="が", key="が")
+    if not _IDIOM.fullmatch(noun.key + particle.key + last.key):
+        return run
+    silent = [morpheme._replace(surface="", key="") for morpheme in emphasis]
+    return _bound([noun, particle, *silent, last], "J" if last.kind in "Jj" else "V")
+
+
+def _honorific_noun(run: Run) -> Run:
+    """おすすめ and お知らせ are nouns, where お送りする and お使いになる are verbs."""
+    size = next(place for place, morpheme in enumerate(run) if morpheme.kind in "VX") + 1
+    if run[size:] and run[size].surface == "せ":
+        size += 1
+    following = run[size:]
+    is_verb = following and (following[0].kind in "uvm" or following[-1].key in ("成る", "申す", "申し上げる", "願う"))
+    if run[0].key != "御" or (is_verb and run[1].key != "勧める"):
+        return run
+    return _bound(run[:size], "N") + following
+
+
+def _titled_noun(run: Run) -> Run:
+    """奥さん is no 奥, and 神様 and お母さん are words too."""
+    noun, title = run[-2:]
+    if title.key not in ("さん", "様", "ちゃん") or noun.key in _SAME_WITHOUT_TITLE:
+        return run
+    is_word = run[0].key == "御" and len(noun.key) == 1 if len(run) == 3 else noun.key in _NEEDS_TITLE
+    return _bound(run, "N") if is_word else run
+
+
+def _prefixed_noun(run: Run) -> Run:
+    """The prefixes of 本会議 and 第三者 do more than point or count."""
+    if run[-1].surface == "次":  # the numeral of 第三次補正 counts, unlike that of 三次会
+        return [run[0], *(morpheme._replace(kind="D") for morpheme in run[1:-1]), run[-1]]
+    is_word = "".join(morpheme.key for morpheme in run).startswith(("本会議", "第三者", "第三国", "第一線", "第三セク"))
+    return _bound(run, "N") if is_word else run
+
+
+def _numeral_in_noun(run: Run) -> Run:
+    """A numeral that counts nothing: 三密, 二次会, 一戸建て, 二酸化炭素."""
+    numeral, second, *rest = run
+    if numeral.surface not in "一二三四五六七八九" or second.kind == "K":
+        return run
+    if rest and rest[0].kind == "S":
+        if rest[0].surface == "建て":
+            return _bound(run, "N")
+    elif rest and (second.surface in ("次", "重") or (second.kind == "N" and second.surface.endswith("化"))):
+        return _bound(run, "N")
+    if second.kind in "OA" and len(second.surface) == 1:
+        return _bound(run[:2], "N") + rest
+    return run
+
+
+def _possible(run: Run) -> Run:
+    """あり得ない is more than ない."""
+    return _bound(run, "V") if run[-1].key == "得る" else run
+
+
+def _only_or_surprise(run: Run) -> Run:
+    """水しか出ない and こんなに広いとは思わなかった both affirm."""
+    is_surprise = run[0].key in ("こんな", "あんな", "まさか") and any(
+        morpheme.kind == "o" and any(later.key == "思う" for later in run[place:]) for place, morpheme in enumerate(run)
+    )
+    return [*run[:-1], run[-1]._replace(kind="m")] if run[0].key == "しか" or is_surprise else run
+
+
+def _obligation(run: Run) -> Run:
+    """急がないと。 leaves out its second negation."""
+    if run[-1].key in _SENTENCE_ENDS and _MUST.fullmatch("".join(morpheme.surface for morpheme in run[:-1])):
+        return [run[0]._replace(kind="m"), *run[1:]]
+    return run
+
+
+# Each pattern starts on one kind, which `re` finds far sooner than one of several.
+_RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
+    (over_kinds("<a><N>(?=<z>)"), _verb_before_comma),
+    (over_kinds("<s>(?:<I><i>)?<VX>(?:<i>?<b>|<uvmV>)?"), _honorific_noun),
+    (over_kinds("<I>(?:<ia><w>?|<wf>)<VvubUXJj>"), _idiom),
+    (over_kinds("<s><ON><s>"), _titled_noun),
+    (over_kinds("<O><s>"), _titled_noun),
+    (over_kinds("<s>(?:<N>|<K><SOGC>)"), _prefixed_noun),
+    (over_kinds("<K>(?:<K>+|<SCN><NOQS>|<OA>)"), _numeral_in_noun),
+    (over_kinds("<s>(?><NQCRAGOEIHMLDKPBSVvXgubtUJjrmydeowaif>{0,10})<n>"), _only_or_surprise),
+    (over_kinds("<t><g>"), _possible),
+    (over_kinds("<n>(?:<oe><w>?)?<xAQ>"), _obligation),
+]
 
 
 class Corrections:
     def __init__(self, codes: Codes) -> None:
         self._codes = codes
-        self._verb_codes = Memo(self._verb_code)
+        self._new_codes = Memo(codes.add)
+        self._rules = [(pattern, Memo(partial(self._corrected, rule))) for pattern, rule in _RULES]
 
     def __call__(self, coded: str) -> str:
-        return _CLAUSE_END.sub(self._with_verb, coded)
+        for pattern, corrected in self._rules:
+            coded = pattern.sub(partial(_look_up, corrected), coded)
+        return coded
 
-    def _with_verb(self, clause_end: re.Match[str]) -> str:
-        return clause_end["particle"] + self._verb_codes[clause_end["noun"]]
+    def _corrected(self, rule: Callable[[Run], Run], coded: str) -> str:
+        run = self._codes.run(coded)
+        corrected = rule(run)
+        return coded if corrected == run else "".join(map(self._new_codes.__getitem__, corrected))
 
-    def _verb_code(self, noun_code: str) -> str:
-        """The verb whose stem this noun is, or else the noun."""
-        surface = self._codes.morphemes[noun_code].surface
-        verb = morphemes_of(surface + "ます")[0]
-        is_stem = verb.kind in "Vv" and verb.surface == surface and "ぁ" <= surface[-1] <= "ん"
-        return self._codes.add(verb) if is_stem else noun_code
+
+def _look_up(corrected: Memo[str, str], match: re.Match[str]) -> str:
+    return corrected[match[0]]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from topiccli.languages.hashed import HashedForms
+from topiccli.languages.japanese.kinds import COMMON_NOUN_KINDS, NOUN_KINDS
 from topiccli.languages.japanese.mecab import lines_of
 from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, morphemes_of, read_morpheme
 from topiccli.languages.japanese.phrases import without_gaps
@@ -13,7 +14,6 @@ from topiccli.languages.word import Span, Word
 
 _PERSON_TAG = "\t名詞,固有名詞,人名,"
 _SIMPLE_WORD = re.compile(".|[ぁ-ゖ]+")
-_NOUN_KINDS = "NQCRAL"  # see grammar.py
 _LONGEST_NAME = 6  # morphemes
 
 
@@ -24,14 +24,14 @@ def person_names(text: str) -> list[str]:
 def is_name(entry: str, run: Sequence[Morpheme]) -> bool:
     """Alone, 千葉 is a place, and 森 and さくら are things. Before さん they are people, but so would be サイト."""
     kinds = {morpheme.kind for morpheme in run}
-    if "R" in kinds or (kinds == {"N"} and _SIMPLE_WORD.fullmatch(entry)):
+    if "R" in kinds or (kinds <= set(COMMON_NOUN_KINDS) and _SIMPLE_WORD.fullmatch(entry)):
         run = [*run, *morphemes_of(entry + "さん")]
     return any(morpheme.is_name for morpheme in run)
 
 
 def without_titles(run: Sequence[Morpheme]) -> list[Morpheme]:
     """山田 of 山田様."""
-    places = [place for place, morpheme in enumerate(run) if morpheme.kind != "x"]
+    places = [place for place, morpheme in enumerate(run) if morpheme.kind not in "xsfiry"]
     return list(run[places[0] : places[-1] + 1] if places else run)
 
 
@@ -61,7 +61,7 @@ def possible_names(normalized: str) -> Iterator[tuple[Span, Word]]:
         has_noun = False
         for last in range(first, min(first + _LONGEST_NAME, len(morphemes))):
             key += morphemes[last].key
-            has_noun = has_noun or morphemes[last].kind in _NOUN_KINDS
+            has_noun = has_noun or morphemes[last].kind in NOUN_KINDS + "LF"
             if has_noun:
                 span = Span(spans[first].start, spans[last].end)
                 yield span, Word(key, span.of(normalized), "noun")

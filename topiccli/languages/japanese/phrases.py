@@ -99,7 +99,7 @@ def _phrase_kind(last: Morpheme) -> str:
     """A phrase inflects as its last word does."""
     if last.kind in "Jj":
         return "J"
-    return "V" if last.kind in "Vvub" else "W"
+    return "V" if last.kind in "VvubtUX" else "W"
 
 
 def _inside_latin(text: Sequence[Morpheme], place: int) -> bool:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from topiccli.languages import english_words
-from topiccli.languages.japanese.grammar import read_word, spelling_morphemes
+from topiccli.languages.japanese.grammar import read_word
 from topiccli.languages.japanese.morphemes import Morpheme
+from topiccli.languages.japanese.negation import CAN
 from topiccli.languages.word import NEGATED, Word
 
+_CANNOT = Word(CAN + NEGATED, "できない", "verb")
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 
 
@@ -27,22 +29,25 @@ class Selection:
 
     def candidate(self, run: Sequence[Morpheme]) -> Candidate | None:
         """For a run that the grammar matched."""
-        word, affirmative = read_word(run)
-        if word and word.pos not in self.pos and affirmative:
-            word = affirmative
-        if word and word.pos != "phrase" and run[0].kind == "L" and word.spelling == run[0].surface:
-            spelling = english_words.plain_lemma(word.spelling)
-            word = word._replace(key=english_words.key_of(spelling), spelling=spelling)
+        word, morphemes, affirmative = read_word(run)
+        if word and affirmative and affirmative.word:
+            if word.pos not in self.pos:
+                word, morphemes, _ = affirmative
+            elif affirmative.word.pos != "adjective" and self._says_little(affirmative.word):
+                word = _CANNOT if word.spelling.endswith(_CANNOT.spelling) else None  # 今はできない
         if not word or not self._is_wanted(word):
             return None
         is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
-        return Candidate(word, spelling_morphemes(run, word), is_noun, is_noun and run[-1].kind.isupper())
+        return Candidate(word, morphemes, is_noun, is_noun and run[-1].kind.isupper())
 
     def _is_wanted(self, word: Word) -> bool:
-        return word.pos == "phrase" or (
-            word.pos in self.pos
-            and word.key.removesuffix(NEGATED) not in self.stopwords
-            and not (self.stopwords and english_words.is_stopword(word.spelling))
-            and word.spelling not in self.stopwords
-            and not _FRAGMENT.fullmatch(word.spelling)
+        return word.pos == "phrase" or (word.pos in self.pos and not self._says_little(word))
+
+    def _says_little(self, word: Word) -> bool:
+        return self._is_stopword(word) or bool(_FRAGMENT.fullmatch(word.spelling))
+
+    def _is_stopword(self, word: Word) -> bool:
+        """出る says little, but 出ない is a complaint. So a negated word is a stopword only if it is listed so."""
+        return bool(self.stopwords) and (
+            word.key in self.stopwords or word.spelling in self.stopwords or english_words.is_stopword(word.spelling)
         )
