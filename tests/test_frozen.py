@@ -42,5 +42,14 @@ def test_a_corpus_of_format_1():
     corpus = FROZEN / "corpus"
     assert run("terms", corpus).text == (corpus / "vocabulary.tsv").read_text("utf-8")
     output = run("show-topics", FROZEN / "lda.npz", corpus)
-    assert "tokenised again" not in output.notes and output.rows[0]["sentence"]
+    assert "tokenised again" in output.notes and output.rows[0]["sentence"]
     assert len(run("fit", "lda", corpus, "-k", 3, "-o", "model.npz").rows) == 30
+
+
+def test_a_corpus_of_format_1_gives_what_its_text_gives():
+    corpus = FROZEN / "corpus"
+    run("tokenize", corpus, "-o", "again")
+    fitted = run("fit", "lda", corpus, "-k", 3, "-o", "model.npz")
+    assert "tokenised again" in fitted.notes
+    assert fitted.text == run("fit", "lda", "again", "-k", 3, "-o", "model.npz").text
+    assert run("assign", FROZEN / "lda.npz", corpus).text == run("assign", FROZEN / "lda.npz", "again").text

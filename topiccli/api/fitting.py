@@ -98,7 +98,7 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
     family = family_named(kind)
     chosen = _model_options(family, options)
     inputs = open_inputs(input, options, scheduler=options.get("scheduler"))
-    corpus = inputs.corpus(chosen_terms(options), beside=place)
+    corpus = inputs.corpus_to_fit(chosen_terms(options), beside=place)
     inputs.local.close()  # the fit needs their memory more
 
     from topiccli.engine.training import Run
@@ -153,7 +153,7 @@ def choose_k(
     family = family_named(kind)
     chosen = _model_options(family, options | {"topics": max(topics)})
     inputs = open_inputs(input, options)
-    corpus = inputs.corpus(chosen_terms(options))
+    corpus = inputs.corpus_to_fit(chosen_terms(options))
     choice = choose(corpus, family, chosen, list(set(topics)), seeds, inputs.local.jobs)
     note(advice(choice))
     locale = document_locale(corpus.vocabulary.terms)

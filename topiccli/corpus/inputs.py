@@ -17,7 +17,7 @@ from topiccli.corpus.spool import Spool
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.suiting import chosen_options, reading_for, suited_options, warn_of_other_recipe
 from topiccli.corpus.terms.options import TermOptions
-from topiccli.corpus.terms.rules import TermRules
+from topiccli.corpus.terms.rules import VERSION, TermRules
 from topiccli.messages import msg
 from topiccli.runtime.cluster import Cluster
 from topiccli.runtime.destinations import failures_named
@@ -29,6 +29,7 @@ from topiccli.sources.intake import Intake
 from topiccli.sources.ledger import Ledger
 
 _SPOOLED_IN_MEMORY = 2**24  # bytes
+_OUTDATED = msg("An earlier version made the corpus's terms, so its text is tokenised again.")
 
 
 @dataclass
@@ -59,6 +60,14 @@ class Inputs:
             note(msg("These term options differ from the corpus's own, so its text is tokenised again."))
         return self._build(chosen, self.cleanup.enter_context(scratch_folder(beside)))
 
+    def corpus_to_fit(self, chosen: Mapping[str, Any], beside: Path | None = None) -> Corpus:
+        """With today's terms, since the model will be applied by today's rules."""
+        stored = self.origin.whole_corpus(self.reading)
+        if stored and _is_outdated(stored):
+            note(_OUTDATED)
+            return self._build(chosen, self.cleanup.enter_context(scratch_folder(beside)))
+        return self.corpus(chosen, beside)
+
     def saved_corpus(self, chosen: Mapping[str, Any], folder: Path) -> Corpus:
         """INPUT as a corpus that can be opened from this empty folder."""
         corpus = self._build(chosen, folder)
@@ -79,9 +88,12 @@ class Inputs:
         """INPUT as a model's rules see it, for any number of passes."""
         rules = self.suited(rules)
         if stored := self.origin.whole_corpus(self.reading):
-            if stored.rules.fingerprint() == rules.fingerprint():
+            if _is_outdated(stored):
+                note(_OUTDATED)
+            elif stored.rules.fingerprint() == rules.fingerprint():
                 return analysed_chunks(stored)
-            note(msg("The corpus was made by other term rules than the model's, so its text is tokenised again."))
+            else:
+                note(msg("The corpus was made by other term rules than the model's, so its text is tokenised again."))
         return Passes(lambda: analyse(self._chunks(rules.options), rules, self.workers))
 
     def metadata(self, rules: TermRules) -> Metadata:
@@ -135,3 +147,8 @@ class Inputs:
             for done, chunk in enumerate(spool):
                 advance(done, len(spool))
                 yield chunk
+
+
+def _is_outdated(corpus: Corpus) -> bool:
+    """Ready terms are the same in every version."""
+    return corpus.rules.options.is_prose and corpus.rules.version < VERSION
