@@ -23,14 +23,15 @@ _GAP = "[ \u3000]"
 _NAME = rf"{_LETTERS}(?:{_LETTERS}|・){{0,39}}+"
 _BRACKETED = rf"[（(](?:{_LETTERS}|{_GAP}|・){{1,40}}+[）)]"
 _LABEL = rf"(?:{_NAME})?{_GAP}?{_BRACKETED}(?:(?:{_OFFICE})(?=\s))?|{_NAME}"
-_SPACED_NAME = rf"(?:\d+番{_GAP}+)?{_LETTERS}{{1,4}}{_GAP}{{1,3}}{_LETTERS}{{1,4}}(?:君|議員)"  # 森　一郎君
+_SPACED_NAME = rf"(?:\d+番{_GAP}+)?{_LETTERS}{{1,4}}{_GAP}{{1,3}}{_LETTERS}{{1,4}}(?:君|議員|委員長?)"  # 森　一郎君
 
 # It starts with a literal, which the search skips to far faster than to a `^`.
 _TURN = re.compile(
     rf"""\n{_GAP}*+(?:
-        [○〇◯◎●◆◇△▲□■]{_GAP}?(?P<marked>{_SPACED_NAME}(?=\s)|{_LABEL})(?:(?<=[）)])|(?=[\s：:]))
-        | 【(?P<boxed>{_SPACED_NAME}|{_LABEL})】
-        | (?=[^\n：:]{{1,24}}+[：:])(?P<plain>{_SPACED_NAME}|{_LABEL}){_GAP}?[：:]
+        [○〇◯◎●◆◇△▲□■]{_GAP}?(?P<marked>{_SPACED_NAME}|{_LABEL})(?:（続）|(?<=[）)])|(?=[\s：:]))
+        | [【（＜〈](?P<boxed>{_SPACED_NAME}|{_LABEL})[】）＞〉]
+        | (?=[^\n：:\u3000、。「を]{{1,20}}+[：:\u3000])  # most lines fail here, and quickly
+          (?: (?P<plain>{_SPACED_NAME}|{_LABEL}){_GAP}?[：:] | (?P<unmarked>{_LABEL})(?<=[員長君臣局）])\u3000 )
     )""",
     re.VERBOSE,
 )
@@ -100,18 +101,23 @@ def _speakers_turns(lines: str) -> list[re.Match[str]]:
 
 
 def _label(turn: re.Match[str]) -> str:
-    return turn["marked"] or turn["boxed"] or turn["plain"]
+    return turn["marked"] or turn["boxed"] or turn["plain"] or turn["unmarked"]
 
 
 def _is_certain(turn: re.Match[str]) -> bool:
     speaker = _speaker(_label(turn))
-    if speaker is _Speaker.SURNAME and turn["plain"]:
-        said = turn.string[turn.end() : turn.string.index("\n", turn.end())]
-        return said.rstrip().endswith(tuple("。？！?!"))
-    return speaker is _Speaker.CERTAIN
+    if speaker is _Speaker.SURNAME:
+        return bool(turn["plain"]) and _opens_a_sentence(turn)
+    return speaker is _Speaker.CERTAIN and (not turn["unmarked"] or _opens_a_sentence(turn))
 
 
-@lru_cache(maxsize=2**12)
+def _opens_a_sentence(turn: re.Match[str]) -> bool:
+    """As against a headline or an entry in a list."""
+    said = turn.string[turn.end() : turn.string.index("\n", turn.end())]
+    return said.rstrip().endswith(tuple("。？?"))
+
+
+@lru_cache(maxsize=2**13)
 def _speaker(label: str) -> _Speaker | None:
     parts = _PARTS.fullmatch(label.translate(_AS_WRITTEN_HERE))
     assert parts
