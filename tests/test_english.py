@@ -1,6 +1,7 @@
 """English terms, English within Japanese, and how the language is found."""
 
 import pytest
+from running import refusal, run, write
 
 from topiccli.corpus.terms.options import TermOptions
 from topiccli.corpus.terms.rules import TermRules
@@ -10,6 +11,7 @@ from topiccli.languages.language import Choices
 from topiccli.languages.registry import language_named
 from topiccli.languages.scripts import has_other_script, language_of
 from topiccli.languages.word import NEGATED
+from topiccli.sklearn import Vectorizer
 from topiccli.sources.document import Document
 from topiccli.sources.splitting import sentences
 
@@ -37,6 +39,7 @@ def terms(text, language="en"):
         ("It never arrived, no problems", "not arrive|no problem"),
         ("I can't sleep", "not sleep"),
         ("I can't. Sleep", "sleep"),
+        ("They don't have any jobs in the united nations", "no job|United|Nations"),
         ("No, it works", "work"),
         ("It no longer works", "not work"),
         ("I don't think it's clean", "not clean"),
@@ -122,3 +125,54 @@ def test_other_scripts(text):
 @pytest.mark.parametrize("text", ["(´Д`)", "αβγ線", "(ΦωΦ)", "٩(ˊᗜˋ*)و", "ฅ^•ω•^ฅ", "(ㅂㅂ)", "東京都庁", "café"])
 def test_faces_and_symbols_are_no_other_script(text):
     assert not has_other_script(text)
+
+
+ENGLISH = ["Dogs were barking", "The dog barks at cats", "Cats don't bark"]
+JAPANESE = ["犬が吠える", "猫と犬"]
+
+
+def lines(name, texts):
+    return [write(name, "\n".join(texts)), "--split", "line"]
+
+
+def test_the_language_is_that_of_most_documents_and_neither_part_is_lost():
+    output = run("tokenize", *lines("in.txt", JAPANESE + ENGLISH))
+    assert output.column("terms") == ["犬 吠える", "猫 犬", "dog bark", "dog bark cat", "cat not_bark"]
+    assert "Analysed as English, the language of 3 of the 5 documents." in output.notes
+    assert "English" not in run("tokenize", *lines("in.txt", ENGLISH + JAPANESE * 2)).notes
+    assert "English" not in run("tokenize", *lines("in.txt", ENGLISH), "--language", "ja").notes
+
+
+def test_a_model_keeps_its_language_and_warns_of_the_other():
+    english = lines("en.txt", ENGLISH)
+    japanese = lines("ja.txt", JAPANESE)
+    run("fit", "nmf", *english, "-k", 2, "-o", "en.npz")
+    run("fit", "nmf", *japanese, "-k", 2, "--language", "ja", "-o", "ja.npz")
+    assert "fitted as" not in run("assign", "en.npz", *english).notes
+    mostly_japanese = lines("mixed.txt", JAPANESE + ENGLISH[:1])
+    assert "fitted as English, but 2 of the 3" in run("assign", "en.npz", *mostly_japanese, "-q").notes
+    mostly_english = lines("mixed.txt", JAPANESE + ENGLISH)
+    assert "fitted as Japanese, but 3 of the 5" in run("assign", "ja.npz", *mostly_english, "-q").notes
+
+
+def test_stopwords_take_every_inflection_and_the_phrases_that_hold_a_name():
+    texts = [f"Ann Lee is not barking at {number} dogs" for number in range(6)]
+    output = run("tokenize", *lines("in.txt", texts), "--stopwords", write("stop.txt", "barks\nLee"))
+    assert output.column("terms") == ["dog"] * 6
+
+
+def test_pos_is_refused_for_english():
+    assert "Leave out --pos" in refusal("tokenize", *lines("in.txt", ENGLISH), "--pos", "noun")
+
+
+@pytest.mark.parametrize("texts", [ENGLISH, JAPANESE])
+def test_another_script_is_a_warning(texts):
+    notes = run("tokenize", *lines("in.txt", [*texts, "방이 좋아요"]), "-q").notes
+    assert "Cyrillic: 1, first in in.txt#" in notes and "--pretokenized" in notes
+
+
+@pytest.mark.parametrize("language", [None, "en"])
+def test_the_vectorizer_takes_english(language):
+    vectorizer = Vectorizer(language=language).fit(ENGLISH)
+    assert set(vectorizer.vocabulary_) == {"dog", "bark", "cat", "not bark"}
+    assert vectorizer.transform(["It barked"])[0, vectorizer.vocabulary_["bark"]] == 1

@@ -19,7 +19,7 @@ _PASSING = word_set("think believe seem feel look get become have")
 _OPINIONS = word_set("think believe")  # their negation reaches into the next clause
 _SUBJECTS = word_set("i we he she they")
 _PRAISE = word_set("better happier nicer easier friendlier more")  # couldn't be better
-_BEFORE_NOUNS = word_set("no without")
+_BEFORE_NOUNS = word_set("no without any have")
 _LONGEST_REACH = 12  # tokens
 
 
@@ -43,7 +43,7 @@ def negations(placed: Sequence[Placed]) -> Iterator[Negation]:
         # "not without" and "never not" cancel out, but "don't have no" is one negation.
         if sum(token.folded in ("not", "without") for token in following[:distance]) % 2:
             continue
-        prefix = "no" if placed[place].token.folded in _BEFORE_NOUNS and following[0].folded != "longer" else "not"
+        prefix = _prefix([placed[place].token, *following[:distance]])
         yield Negation(place, target, _negated(placed[target].token.word, prefix))
         while _folded(placed, target + 1) == "or" and _is_content(placed, target + 2):  # not clean or quiet
             target += 2
@@ -78,6 +78,12 @@ def _distance_to_target(following: list[Token]) -> int | None:
             if not (token.folded in _SUBJECTS and (is_opinion or distance == 0)):  # why don't they pay
                 break
     return passed
+
+
+def _prefix(before: list[Token]) -> str:
+    """It decides only the spelling: no problem, not happy."""
+    words = [token.folded for token in before if token.folded not in ("a", "an", "the")]
+    return "no" if words[-1] in _BEFORE_NOUNS else "not"
 
 
 def _negated(word: Word, prefix: str) -> Word:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from topiccli.languages.english.tokens import TOKEN, Kind, Token, read_token
-from topiccli.languages.english_words import ACRONYMS
+from topiccli.languages.english_words import ACRONYMS, FUNCTION_WORDS
 from topiccli.languages.normalize import normalize
 from topiccli.sources.latin_wrapping import unwrap_latin
 
@@ -45,12 +45,17 @@ def _of_line(line: str, offset: int) -> list[Placed]:
         previous = texts[number - 1].lower()
         if previous == "no" and text.lower() == "longer":
             token = read_token(text, False)._replace(kind=Kind.STOPWORD)
-        elif previous == "united" and text.endswith(("s", "S")):  # a name in any case: nations, airlines
+        elif _is_united(previous, text) or _is_united(text.lower(), texts[(number + 1) % len(texts)]):
             token = read_token(text.title(), True)
         else:
             token = read_token(text, text.islower() or (not is_shouted and _may_be_name(texts, number)))
         placed.append(Placed(token, offset + start, offset + start + token.length))
     return placed
+
+
+def _is_united(first: str, second: str) -> bool:
+    """Before a plural it opens a name, even in lower case: united nations, united airlines."""
+    return first == "united" and second.endswith(("s", "S")) and second.lower() not in FUNCTION_WORDS
 
 
 def _may_be_name(texts: list[str], number: int) -> bool:

@@ -10,7 +10,7 @@ from topiccli.languages.word import Word
 
 _LETTER_OR_DIGIT = r"[^\W_]"
 TOKEN = re.compile(
-    rf"""(?:[A-Za-z]\.){{2,}}(?!\w)  # U.S.
+    rf"""(?:[A-Za-z]\.){{2,8}}(?!\w)  # U.S.
     | \d+(?:[.,:]\d+)+{_LETTER_OR_DIGIT}*  # 3.5km
     | {_LETTER_OR_DIGIT}+(?:(?:[-‐'’‘`]|(?<=[A-Z])&(?=[A-Z])){_LETTER_OR_DIGIT}+)*  # Wi-Fi, don't, R&D
       (?:(?<=\b[A-Za-z])(?:\+\+|\#)(?!\w))?  # C++
@@ -18,7 +18,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 _PLAIN_SIGNS = str.maketrans("’‘`ʼ‐", "''''-", ".")
-_CLITICS = re.compile(r"(?:'(?:s|m|d|re|ve|ll))+$", re.IGNORECASE)
+_CLITICS = re.compile(r"(?:'(?:s|m|d|re|ve|ll)){1,2}$", re.IGNORECASE)
 _NAME_WITH_DIGIT = re.compile(r"\d+(?!AM|PM|ST|ND|RD|TH)[A-Z]+")  # 3D
 _NEGATORS = word_set("""
     not no never cannot without neither nor none nothing nobody hardly barely scarcely
