@@ -40,6 +40,8 @@ def terms(text, language="en"):
         ("I can't sleep", "not sleep"),
         ("I can't. Sleep", "sleep"),
         ("They don't have any jobs in the united nations", "no job|United|Nations"),
+        ("Not enough towels, and that is not enough", "no towel|not enough"),
+        ("cheap—but not clean – sadly", "cheap|not clean|sadly"),
         ("No, it works", "work"),
         ("It no longer works", "not work"),
         ("I don't think it's clean", "not clean"),
@@ -92,7 +94,7 @@ def test_spans_and_lists_in_a_mixed_survey(language):
     texts = ["Front  desks didn’t\tanswer Ann Lee", "部屋が広い", "", "The elevators smell", "朝食"]
     located = locate([Document(str(number), text, {}) for number, text in enumerate(texts)], rules)
     assert [[span.of(each.text) for span in each.spans] for each in located] == [
-        ["Front desks", "didn’t answer", "Ann Lee"],
+        ["Front desks", "didn't answer", "Ann Lee"],
         ["部屋", "広い"],
         [],
         ["elevators", "smell"],

@@ -13,13 +13,13 @@ _CLAUSE_ENDS = word_set("""
     i we he she they
 """)
 _QUOTES = word_set("\" ' “ ” ‘ ’ * _ $")
-# Of the light verbs, the first take a negation themselves. The others pass it on if a word follows to take it.
+# Of the light words, the first take a negation themselves. The others pass it on if a word follows to take it.
 _TAKING = word_set("like know go come give take say tell see keep let put make")
-_PASSING = word_set("think believe seem feel look get become have")
+_PASSING = word_set("think believe seem feel look get become have enough well")
 _OPINIONS = word_set("think believe")  # their negation reaches into the next clause
 _SUBJECTS = word_set("i we he she they")
 _PRAISE = word_set("better happier nicer easier friendlier more")  # couldn't be better
-_BEFORE_NOUNS = word_set("no without any have")
+_BEFORE_NOUNS = word_set("no without any have enough")
 _LONGEST_REACH = 12  # tokens
 
 
