@@ -33,6 +33,7 @@ def terms(text, language="en"):
         ("It is IT that the U.S. and the US sell us", "IT|US|US|sell"),
         ("Wi-Fi, C++, R&D and 3D for 3.5km at 10am", "Wi-Fi|C++|R&D|3D"),
         ("THE ROOMS WERE NOT CLEAN", "room|not clean"),
+        ("ads for cans, aws ver 2", "ad|cans|aws|ver"),
         ("Mr. Burns left", "Burns|left"),
         ("not very happy", "not happy"),
         ("It doesn't work. It doesn’t work. it doesnt work", "not work|not work|not work"),

@@ -42,17 +42,21 @@ _OWN_LEMMAS = {"worse": "bad", "worst": "bad", "felt": "feel", "lives": "life"} 
     word: word
     for word in word_set("""
         media goods arms customs glasses united interesting meeting parking training marketing housing funding
-        cans wills beings aws
+        ltd
     """)
 }
 _SHORTEST_INFLECTED = 3  # letters
+_SHORT_LEMMAS = word_set("ad go ox")
 
 
 def lemma(word: str) -> str | None:
     """The dictionary form of a word in exactly this case, if it is known."""
     if len(word) < _SHORTEST_INFLECTED or word in FUNCTION_WORDS:
         return word if word.islower() else None
-    return _OWN_LEMMAS.get(word) or _dictionary().get(word)
+    found = _OWN_LEMMAS.get(word) or _dictionary().get(word)
+    if found and (found in FUNCTION_WORDS or (len(found) < _SHORTEST_INFLECTED and found not in _SHORT_LEMMAS)):
+        return word  # cans are no form of the auxiliary, and aws is no plural
+    return found
 
 
 def plain_lemma(word: str) -> str:
