@@ -1,4 +1,4 @@
-"""Find the topics in Japanese text. Each command of the program is a function here; docs/python.md shows them."""
+"""Find the topics in Japanese or English text. Each command is a function here; docs/python.md shows them."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

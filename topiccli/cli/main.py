@@ -32,7 +32,7 @@ SECTIONS = {
 
 class _Program(Helpful, click.Group):
     description = msg(
-        "Find the topics in Japanese text.\n\n"
+        "Find the topics in Japanese or English text.\n\n"
         "INPUT is a folder of articles, files, a table, a corpus from `tokenize`, or - for standard input. "
         "Results are a table on a terminal and TSV in a pipe."
     )
