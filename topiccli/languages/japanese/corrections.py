@@ -12,11 +12,14 @@ Run = list[Morpheme]
 
 # By keys. 気 makes an idiom with any verb or adjective.
 _IDIOM = re.compile(
-    "気.+|役に立(つ|てる)|手(に入る|に入れる|が届く|を抜く|が掛かる|に取る)|目(を引く|に付く|に見える|を向ける|が覚める|を通す)"
-    "|身に付(く|ける)|腹(が立つ|を立てる)|耳を傾ける|[耳目手]に為る|力を入れる"
+    "気[にがを].+|役に立(つ|てる)|手(に入る|に入れる|が届く|を抜く|が掛かる|に取る)|目(を引く|に付く|に見える|を向ける|が覚める|を通す)"
+    "|身に付(く|ける)|腹(が立つ|を立てる)|耳を傾ける|[耳目手]に為る|力を入れる|物足り(る|ない)|物足る"
 )
 _SAME_WITHOUT_TITLE = ("客", "皆", "方", "孫", "嫁", "一人")  # even after お
 _NEEDS_TITLE = "奥神王殿姫仏坊嬢子母父兄姉"  # any other kanji before a title may be the end of a name
+_PREFIXED = re.compile("本会議|第三(者|国|セク)|第一(線|印象)|御(笑い|年玉|当地)")
+_HIRAGANA = re.compile("[ぁ-ゖ]{3,}")
+_NOT_OF_AMOUNT = re.compile("建て|(?![間目分前後中半強弱余超内末来程度台代用増減次上下時])[一-鿿]")
 _SENTENCE_ENDS = ("。", "!", " ", "ね", "な", "駄目")
 _MUST = re.compile("(ないと|なければ|ねば|なきゃ|なくちゃ|なくては)")
 
@@ -39,13 +42,14 @@ def _verb_before_comma(run: Run) -> Run:
 
 def _idiom(run: Run) -> Run:
     """気になる and 気にもならない are forms of one verb."""
-    noun, particle, *emphasis, last = run
-    if particle.kind in "wf":
-        particle = particle._replace(surface="が", key="が")
-    if not _IDIOM.fullmatch(noun.key + particle.key + last.key):
+    noun, *particles, last = run
+    if particles and particles[0].kind in "wf":
+        particles[0] = particles[0]._replace(surface="が", key="が")
+    particles[1:] = [morpheme._replace(surface="", key="") for morpheme in particles[1:]]
+    idiom = [noun, *particles, last]
+    if not _IDIOM.fullmatch("".join(morpheme.key for morpheme in idiom)):
         return run
-    silent = [morpheme._replace(surface="", key="") for morpheme in emphasis]
-    return _bound([noun, particle, *silent, last], "J" if last.kind in "Jj" else "V")
+    return _bound(idiom, "J" if last.kind in "Jj" else "V")
 
 
 def _honorific_noun(run: Run) -> Run:
@@ -73,19 +77,24 @@ def _prefixed_noun(run: Run) -> Run:
     """The prefixes of 本会議 and 第三者 do more than point or count."""
     if run[-1].surface == "次":  # the numeral of 第三次補正 counts, unlike that of 三次会
         return [run[0], *(morpheme._replace(kind="D") for morpheme in run[1:-1]), run[-1]]
-    is_word = "".join(morpheme.key for morpheme in run).startswith(("本会議", "第三者", "第三国", "第一線", "第三セク"))
-    return _bound(run, "N") if is_word else run
+    if run[0].key == "御" and _HIRAGANA.fullmatch(run[1].surface):  # おかわり; the key is still that of お代わり
+        return _bound([run[0]._replace(key=""), *run[1:]], "N")
+    return _bound(run, "N") if _PREFIXED.match("".join(morpheme.key for morpheme in run)) else run
 
 
 def _numeral_in_noun(run: Run) -> Run:
     """A numeral that counts nothing: 三密, 二次会, 一戸建て, 二酸化炭素."""
     numeral, second, *rest = run
+    if rest and rest[0].kind == "o":
+        return [*_bound(run[:2], "A"), *rest] if numeral.surface + second.surface == "十分" else run
     if numeral.surface not in "一二三四五六七八九" or second.kind == "K":
         return run
     if rest and rest[0].kind == "S":
-        if rest[0].surface == "建て":
+        if _NOT_OF_AMOUNT.fullmatch(rest[0].surface):
             return _bound(run, "N")
-    elif rest and (second.surface in ("次", "重") or (second.kind == "N" and second.surface.endswith("化"))):
+    elif rest and (
+        second.surface in ("次", "重", "輪", "級") or (second.kind == "N" and second.surface.endswith("化"))
+    ):
         return _bound(run, "N")
     if second.kind in "OA" and len(second.surface) == 1:
         return _bound(run[:2], "N") + rest
@@ -95,6 +104,12 @@ def _numeral_in_noun(run: Run) -> Run:
 def _possible(run: Run) -> Run:
     """あり得ない is more than ない."""
     return _bound(run, "V") if run[-1].key == "得る" else run
+
+
+def _verb_after_even_if(run: Run) -> Run:
+    """The こない of 待ってもこない is no auxiliary."""
+    *particles, verb = run
+    return [*particles, verb._replace(kind="V")] if particles[-1].key == "も" and verb.key in ("来る", "行く") else run
 
 
 def _only_or_surprise(run: Run) -> Run:
@@ -116,12 +131,13 @@ def _obligation(run: Run) -> Run:
 _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<a><N>(?=<z>)"), _verb_before_comma),
     (over_kinds("<s>(?:<I><i>)?<VX>(?:<i>?<b>|<uvmV>)?"), _honorific_noun),
-    (over_kinds("<I>(?:<ia><w>?|<wf>)<VvubUXJj>"), _idiom),
+    (over_kinds("<I>(?:<ia><w>?|<wf>)?<VvubUXJj>"), _idiom),
     (over_kinds("<s><ON><s>"), _titled_noun),
     (over_kinds("<O><s>"), _titled_noun),
     (over_kinds("<s>(?:<N>|<K><SOGC>)"), _prefixed_noun),
-    (over_kinds("<K>(?:<K>+|<SCN><NOQS>|<OA>)"), _numeral_in_noun),
+    (over_kinds("<K>(?:<K>+|<SCN><NOQSo>|<OA>)"), _numeral_in_noun),
     (over_kinds("<s>(?><NQCRAGOEIHMLDKPBSVvXgubtUJjrmydeowaif>{0,10})<n>"), _only_or_surprise),
+    (over_kinds("<e><w><v>"), _verb_after_even_if),
     (over_kinds("<t><g>"), _possible),
     (over_kinds("<n>(?:<oe><w>?)?<xAQ>"), _obligation),
 ]

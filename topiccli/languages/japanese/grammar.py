@@ -34,7 +34,7 @@ _SHAPES = {
     "verb": _Shape(f"{_VERB}|{_NOUN}<u><X>", negation.VERB_ENDING),
     "phrase": _Shape("<W>"),
     "number": _Shape("<DK>(?>(?:<pc>?<DK>)*)(?:<L>(?:<D>|<L>){0,9}|<CSTE><ST>{0,3})?"),  # with its counter or unit
-    "suffix": _Shape("<S><ST>{0,3}", f"{negation.OF_NOUN}?"),  # after a bracket, MeCab takes 店 for one
+    "suffix": _Shape("<P>{0,2}<S><ST>{0,3}", f"{negation.OF_NOUN}?"),  # after a bracket, MeCab takes 店 for one
 }
 _ANY_SHAPE = "|".join(f"(?:{shape.stem}){shape.ending}" for shape in _SHAPES.values())
 

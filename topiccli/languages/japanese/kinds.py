@@ -47,10 +47,12 @@ _BEFORE_NEGATION = (
 )
 # Within a part of speech.
 _KIND_OF_LEMMA = {
-    "名詞": _by_lemma(n="無し", H="事 訳 筈 積もり", I="気 役 手 目 身 腹 耳 力", r="余り 殆ど 一切 特段 別段"),
-    "代名詞": _by_lemma(r="何 其れ"),
-    "形状詞": _by_lemma(y="そう-様態", r="余り 特段 別段", s="こんな あんな"),
-    "連体詞": _by_lemma(P="我が", s="こんな あんな"),
+    "名詞": _by_lemma(
+        n="無し", H="事 訳 筈 積もり 様子 感じ", I="気 役 手 目 身 腹 耳 力", r="余り 殆ど 一切 特段 別段 自体"
+    ),
+    "代名詞": _by_lemma(r="何 其れ 何処"),
+    "形状詞": _by_lemma(P="非常", y="そう-様態", r="余り 特段 別段 そんな", s="こんな あんな"),
+    "連体詞": _by_lemma(P="我が", r="そんな", s="こんな あんな"),
     "副詞": _by_lemma(r=_BEFORE_NEGATION + " もう 必ずしも そう", s="まさか", k="良く"),
     "動詞": _by_lemma(
         u="為る 出来る 致す",
@@ -71,14 +73,14 @@ _KIND_OF_LEMMA = {
         a="が を",
         i="に",
         f="の",
-        r="など なんて ほど すら さえ",
-        s="しか",
+        r="など なんて ほど すら さえ まで",
+        s="しか だけ ばかり のみ",
     ),
     "接頭辞": _by_lemma(s="御 第 本", x="約 各 同 当 計"),
-    "接尾辞": _by_lemma(s="さん 様 ちゃん", x="氏 達 君 殿 等 共 毎 振り 頃", n="兼ねる", Z="難い 辛い"),
+    "接尾辞": _by_lemma(s="さん 様 ちゃん", r="等", x="氏 達 君 殿 共 毎 振り 頃", n="兼ねる", Z="難い 辛い"),
 }
 _AUXILIARIES_IN_KANA = ("行く", "来る", "見る", "置く", "上げる", "遣る")  # but 疲れて行けない has two verbs
-_KIND_OF_NOUN = _by_lemma(E="日 度 点 面 感 口 物 通り 付け づけ", M="もの")  # by surface
+_KIND_OF_NOUN = _by_lemma(E="日 度 点 面 感 口 見 通り 付け づけ", M="もの", I="物")  # by surface
 # By the start of UniDic's part of speech; the first that fits.
 _KIND_OF_TAG = {
     "名詞,普通名詞,助数詞可能": "C",

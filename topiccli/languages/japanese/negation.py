@@ -1,12 +1,13 @@
 """The endings that negate a word, as patterns over kinds, and the words that they make."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
 
 # Nearly every word fails this one quick test, and is spared the patterns that follow it.
-_NEGATION_IS_NEAR = "(?=(?><awrfdiyomeubtvgjXUHMDKCSE>{0,14})<nZ>)"
+_NEGATION_IS_NEAR = "(?=(?><awrfzdiyomeubtvgjXUHMDKCSE>{0,14})<nZ>)"
 
 _AUXILIARY = "<mvbtgu>|<e><w>?<vbtj>|<w><u>|<e>(?=<n>)"
 _NOT_DONE = f"(?>(?:{_AUXILIARY}){{0,8}})<n>"
@@ -20,17 +21,17 @@ _QUESTION = "(?:<y>{0,2}<q>(?!<w>))?"  # but not かもしれない
 _OF_CLAUSE = (
     "<ydm>{0,3}(?:"
     f"<o><wr>{{0,3}}<U>(?:<X>?{_NOT_DONE}|<Z>)"  # とは言えない, とは考えにくい
-    f"|(?:(?:<o><U>)?<HMf>|<o><U><r>|<y>)<d><wr>{{0,3}}{_ABSENT}"  # わけではない, そうにない
-    f"|(?:<o><U>)?<H>(?:<awr>{{0,4}}(?:{_ABSENT}|<u>{_NOT_DONE})|<i><w>?<vb>{_NOT_DONE})"  # ことがない, わけにいかない
+    f"|(?:<o><U>)?<HMfry><d><wr>{{0,3}}{_ABSENT}"  # わけではない, そうにない
+    f"|(?:<o><U>)?<H>(?:<awrf>{{0,4}}(?:{_ABSENT}|<u>{_NOT_DONE})|<i><w>?<vb>{_NOT_DONE})"  # ことがない, わけにいかない
     f"|<y><w>{_ABSENT}"  # そうもない
     ")"
 )
 _REST = f"{_NEGATIONS}(?:{_NEGATION_IS_NEAR}{_OF_CLAUSE}{_NEGATIONS})?{_QUESTION}"
-_PARTICLES = "(?:<awrf>|<DK><CSE>?<w>){0,5}"  # は特に, が一つも
+_PARTICLES = "(?:<aw><z>?|<r><id>?|<f>|<DK><CSE>?<w>?){0,5}"  # は特に, が一つも
 
 OF_NOUN = (
-    f"(?:{_NEGATION_IS_NEAR}(?:{_PARTICLES}(?:{_ABSENT}|<u>{_NOT_DONE})|<vg>{_NOT_DONE}"
-    f"|<id><wr>{{0,3}}(?:{_ABSENT}|<b>{_NOT_DONE})|{_OF_CLAUSE}){_REST})"
+    f"(?:{_NEGATION_IS_NEAR}(?:{_PARTICLES}(?:{_ABSENT}|<u>{_NOT_DONE}|<tu>{_OF_CLAUSE})|<vg>{_NOT_DONE}"
+    f"|<id><wr>{{0,3}}(?:{_ABSENT}|<b>{_NOT_DONE})|<o><wr>{{0,2}}<bv>{_NOT_DONE}|{_OF_CLAUSE}){_REST})"
 )
 OF_ADJECTIVE = f"(?:{_NEGATION_IS_NEAR}(?:<wr>{{0,3}}(?:{_ABSENT}|<b>{_NOT_DONE})|{_OF_CLAUSE}){_REST})"
 VERB_ENDING = f"(?>(?:{_AUXILIARY}){{0,8}})(?:{_NEGATION_IS_NEAR}(?:<n>|{_OF_CLAUSE}){_REST})?"
@@ -62,14 +63,16 @@ def _negates(ending: Sequence[Morpheme], place: int) -> bool:
 
 
 def of_noun(noun: Word, ending: Sequence[Morpheme]) -> Word:
-    rest = [morpheme for morpheme in ending if morpheme.kind not in "awrfDKCSE"]
+    rest = [morpheme for morpheme in ending if morpheme.kind not in "awrfzDKCSE"]
+    if ending[0].kind in "awrf":  # the に of そんなに and どこにも is not the noun's
+        rest = list(dropwhile(lambda morpheme: morpheme.surface == "に", rest))
     first = rest[0]
     if first.kind in "uvg":
         if first.is_potential or _has_can(rest):
             return Word(noun.key + _UNABLE, noun.spelling + "できない", "verb")
         if first.kind != "g" or noun.pos != "adjective":
             return Word(noun.key + NEGATED, noun.spelling + "しない", "verb")
-    if first.kind in "id" and rest[1].kind == "b":
+    if first.kind in "ido" and rest[1].kind == "b":
         return _with_verb(noun.key, noun.spelling + "に", rest[1])
     if first.kind == "i":
         return Word(f"{noun.key}+に{NEGATED}", noun.spelling + "にない", noun.pos)

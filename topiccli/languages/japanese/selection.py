@@ -12,6 +12,7 @@ from topiccli.languages.japanese.negation import CAN
 from topiccli.languages.word import NEGATED, Word
 
 _CANNOT = Word(CAN + NEGATED, "できない", "verb")
+_THERE_IS_NONE = Word("無い" + NEGATED, "ない", "adjective")
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 
 
@@ -34,7 +35,7 @@ class Selection:
             if word.pos not in self.pos:
                 word, morphemes, _ = affirmative
             elif affirmative.word.pos != "adjective" and self._says_little(affirmative.word):
-                word = _CANNOT if word.spelling.endswith(_CANNOT.spelling) else None  # 今はできない
+                word = _negation_alone(word, affirmative.word, run[affirmative.morphemes])
         if not word or not self._is_wanted(word):
             return None
         is_noun = word.pos in ("noun", "proper") or (word.pos == "adjective" and run[-1].kind == "A")  # スマートフォン
@@ -51,3 +52,11 @@ class Selection:
         return bool(self.stopwords) and (
             word.key in self.stopwords or word.spelling in self.stopwords or english_words.is_stopword(word.spelling)
         )
+
+
+def _negation_alone(negated: Word, noun: Word, following: Morpheme) -> Word | None:
+    """What is left of 今はできない or 食べるものがない without its stopword."""
+    ending = negated.spelling.removeprefix(noun.spelling)
+    if ending == _CANNOT.spelling:
+        return _CANNOT
+    return _THERE_IS_NONE if ending == _THERE_IS_NONE.spelling and following.surface in ("が", "は") else None
