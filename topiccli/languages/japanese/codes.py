@@ -26,6 +26,10 @@ class Codes:
 
 
 def over_kinds(pattern: str) -> re.Pattern[str]:
-    """In the pattern, <NQ> is one morpheme of either kind, and <=00> one with that mark."""
+    """In the pattern, <NQ> is one morpheme of either kind, and <=00> one with that mark.
+
+    <NQ*> skips a dozen or so of them far faster than a repeat, but may stop inside a code, so it is for lookaheads.
+    """
+    pattern = re.sub(r"<(\w+)\*>", r"[\1\\d]{0,90}+", pattern)
     pattern = re.sub(r"<=(0+)>", r"(?:\\D\1[1-9]\\d*+)", pattern)
     return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?:[\1]\\d++)", pattern))

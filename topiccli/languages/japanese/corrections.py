@@ -13,7 +13,7 @@ Run = list[Morpheme]
 # By keys. 気 makes an idiom with any verb or adjective.
 _IDIOM = re.compile(
     "気[にがを].+|役に立(つ|てる)|手(に入る|に入れる|が届く|を抜く|が掛かる|に取る)|目(を引く|に付く|に見える|を向ける|が覚める|を通す)"
-    "|身に付(く|ける)|腹(が立つ|を立てる)|耳を傾ける|[耳目手]に為る|力を入れる|物足り(る|ない)|物足る"
+    "|身に付(く|ける)|腹(が立つ|を立てる)|耳を傾ける|[耳目手]に為る|力を入れる"
 )
 _SAME_WITHOUT_TITLE = ("客", "皆", "方", "孫", "嫁", "一人")  # even after お
 _NEEDS_TITLE = "奥神王殿姫仏坊嬢子母父兄姉"  # any other kanji before a title may be the end of a name
@@ -43,7 +43,7 @@ def _verb_before_comma(run: Run) -> Run:
 def _idiom(run: Run) -> Run:
     """気になる and 気にもならない are forms of one verb."""
     noun, *particles, last = run
-    if particles and particles[0].kind in "wf":
+    if particles[0].kind in "wf":
         particles[0] = particles[0]._replace(surface="が", key="が")
     particles[1:] = [morpheme._replace(surface="", key="") for morpheme in particles[1:]]
     idiom = [noun, *particles, last]
@@ -131,7 +131,7 @@ def _obligation(run: Run) -> Run:
 _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<a><N>(?=<z>)"), _verb_before_comma),
     (over_kinds("<s>(?:<I><i>)?<VX>(?:<i>?<b>|<uvmV>)?"), _honorific_noun),
-    (over_kinds("<I>(?:<ia><w>?|<wf>)?<VvubUXJj>"), _idiom),
+    (over_kinds("<I>(?:<ia><w>?|<wf>)<VvubUXJj>"), _idiom),
     (over_kinds("<s><ON><s>"), _titled_noun),
     (over_kinds("<O><s>"), _titled_noun),
     (over_kinds("<s>(?:<N>|<K><SOGC>)"), _prefixed_noun),

@@ -25,6 +25,7 @@ _KATAKANA = "<GR><F>{1,4}<G>?|<F>{1,6}<G>?"  # コスパ is cut into コ and ス
 _NOUN = f"<PB>{{0,3}}(?>{_KATAKANA}|<{NOUN_KINDS}>|{_LATIN})(?><STE>{{0,4}})"
 _VERB = "<V><a><g>(?=<m>?<n>)|<B>{0,3}<VvubtgUX><X>?"  # やむを得ない, 使い切る
 _SHAPES = {
+    "number": _Shape("<DK>(?>(?:<pc>?<DK>)*)(?:<L>(?:<D>|<L>){0,9}|<CSTE><ST>{0,3})?"),  # with its counter or unit
     # Apart, the 消費 of 消費税がない and the ログ of ログインできない would be affirmed.
     "compound": _Shape("(?:<G>{2,3}|<NQGR><OI>)<ST>{0,2}", negation.OF_NOUN),
     "noun": _Shape(f"{_NOUN}(?!<YZ>|<u><XYZ>)", f"(?:<ug>{negation.VERB_ENDING}|{negation.OF_NOUN})?"),
@@ -33,13 +34,17 @@ _SHAPES = {
     "adverb": _Shape("<k>", negation.OF_ADJECTIVE),
     "verb": _Shape(f"{_VERB}|{_NOUN}<u><X>", negation.VERB_ENDING),
     "phrase": _Shape("<W>"),
-    "number": _Shape("<DK>(?>(?:<pc>?<DK>)*)(?:<L>(?:<D>|<L>){0,9}|<CSTE><ST>{0,3})?"),  # with its counter or unit
     "suffix": _Shape("<P>{0,2}<S><ST>{0,3}", f"{negation.OF_NOUN}?"),  # after a bracket, MeCab takes 店 for one
 }
+# Shortcuts for the commonest candidates, which match just what their shapes would.
+_LONE_NOUN = f"<{NOUN_KINDS}>(?![FSTEYZugGOI]|{negation.NEAR})"
+_LONE_VERB = f"<VvubtgUX>(?![XYZSamvbtguew]|{negation.NEAR})"
 _ANY_SHAPE = "|".join(f"(?:{shape.stem}){shape.ending}" for shape in _SHAPES.values())
 
 # Finds each candidate word, and "" for each stretch between two.
-CANDIDATES = over_kinds(rf"(?!\D0)[xnmewodqhpclazfirsyTYZ\d]++|({_ANY_SHAPE}|{LINK_SHAPE})|\D\d+")
+CANDIDATES = over_kinds(
+    rf"(?!\D0)[xnmewodqhpclazfirsyTYZ\d]++|({_LONE_NOUN}|{LINK_SHAPE}|{_LONE_VERB}|{_ANY_SHAPE})|\D\d+"
+)
 _SHAPE = over_kinds("|".join(f"(?P<{name}>{shape.stem}){shape.ending}" for name, shape in _SHAPES.items()))
 
 _NAME_WITH_DIGIT = re.compile(r"\d(?![KMGT]B$|[WVALF]$)[A-Z]{1,3}")  # 3D and 5G, but not 8GB
@@ -61,6 +66,9 @@ class _Parse(NamedTuple):
 
 def read_word(run: Sequence[Morpheme]) -> Reading:
     """The word that a candidate spells."""
+    if len(run) == 1 and run[0].kind in NOUN_KINDS:  # most are
+        noun = run[0]
+        return Reading(Word(noun.key, noun.base, _POS_OF_KIND.get(noun.kind, "noun")), 1)
     shape, stem_size, may_be_negated = _parse("".join([morpheme.kind for morpheme in run]))
     stem = run[:stem_size]
     word = _stem_word(shape, stem) if shape else None

@@ -3,7 +3,7 @@
 Nouns    N any other     Q or adjectival    C or counter    R proper    A adjectival    W a user's phrase
          G in katakana   O of one kanji     E that ends a word (日, 度)   I that starts an idiom (気)
          H こと, わけ    M もの             F one katakana   L Latin     D digits        K other numeral
-Affixes  P prefix        B bound to what follows, by corrections.py
+Affixes  P prefix        B bound to any word that follows (物足りない)
          S noun suffix   T 的 and its like  Y adjective suffix (やすい)   Z にくい, がたい
 Verbs    V any other     v or auxiliary (くれる)   X or the end of one (切る)   g すぎる, 始める
          u する, できる  b いる, なる       t ある          U 言う, 思う
@@ -76,11 +76,11 @@ _KIND_OF_LEMMA = {
         r="など なんて ほど すら さえ まで",
         s="しか だけ ばかり のみ",
     ),
-    "接頭辞": _by_lemma(s="御 第 本", x="約 各 同 当 計"),
+    "接頭辞": _by_lemma(s="御 第 本", B="物", x="約 各 同 当 計"),
     "接尾辞": _by_lemma(s="さん 様 ちゃん", r="等", x="氏 達 君 殿 共 毎 振り 頃", n="兼ねる", Z="難い 辛い"),
 }
 _AUXILIARIES_IN_KANA = ("行く", "来る", "見る", "置く", "上げる", "遣る")  # but 疲れて行けない has two verbs
-_KIND_OF_NOUN = _by_lemma(E="日 度 点 面 感 口 見 通り 付け づけ", M="もの", I="物")  # by surface
+_KIND_OF_NOUN = _by_lemma(E="日 度 点 面 感 口 物 見 通り 付け づけ", M="もの")  # by surface
 # By the start of UniDic's part of speech; the first that fits.
 _KIND_OF_TAG = {
     "名詞,普通名詞,助数詞可能": "C",

@@ -7,7 +7,8 @@ from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
 
 # Nearly every word fails this one quick test, and is spared the patterns that follow it.
-_NEGATION_IS_NEAR = "(?=(?><awrfzdiyomeubtvgjXUHMDKCSE>{0,14})<nZ>)"
+NEAR = "<awrfzdiyomeubtvgjXUHMDKCSE*><nZ>"
+_NEGATION_IS_NEAR = f"(?={NEAR})"
 
 _AUXILIARY = "<mvbtgu>|<e><w>?<vbtj>|<w><u>|<e>(?=<n>)"
 _NOT_DONE = f"(?>(?:{_AUXILIARY}){{0,8}})<n>"

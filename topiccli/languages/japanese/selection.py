@@ -49,9 +49,9 @@ class Selection:
 
     def _is_stopword(self, word: Word) -> bool:
         """出る says little, but 出ない is a complaint. So a negated word is a stopword only if it is listed so."""
-        return bool(self.stopwords) and (
-            word.key in self.stopwords or word.spelling in self.stopwords or english_words.is_stopword(word.spelling)
-        )
+        if word.key in self.stopwords or word.spelling in self.stopwords:
+            return True
+        return bool(self.stopwords) and word.spelling.isascii() and english_words.is_stopword(word.spelling)
 
 
 def _negation_alone(negated: Word, noun: Word, following: Morpheme) -> Word | None:
