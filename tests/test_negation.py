@@ -143,15 +143,14 @@ STILL_NEGATED = """
 傘は売れないと思う。 傘 売れない
 なぜ直らないのか。 直らない
 """
+LINES = NOUNS + PARTICLES + CLAUSES + VERBS + IDIOMS + AFFIRMED + STILL_NEGATED
 
 
 def words(text):
     return Japanese().words_of(text, default_stopwords=True)
 
 
-@pytest.mark.parametrize(
-    "line", filter(None, "".join([NOUNS, PARTICLES, CLAUSES, VERBS, IDIOMS, AFFIRMED, STILL_NEGATED]).splitlines())
-)
+@pytest.mark.parametrize("line", list(filter(None, LINES.splitlines())))
 def test_sentence(line):
     text, *expected = line.split()
     assert [word.spelling for word in words(text)] == expected

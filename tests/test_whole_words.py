@@ -37,6 +37,23 @@ PIECES = """
 ご飯のおかわり ご飯 おかわり
 客は様子見だ。 客 様子見
 五年間で三回目の改正 改正
+開催日と締切日を決める。 開催日 締切日 決める
+職員の理解度を測る。 職員 理解度 測る
+相違点と共通点 相違点 共通点
+衛生面が心配だ。 衛生面 心配
+改札口で待つ。 改札口 待つ
+高級感がある。 高級感
+お嬢さんとお父さん お嬢さん お父さん
+お年玉を配る。 お年玉 配る
+おもてなしに感動した。 おもてなし 感動
+我が社の第一印象 我が社 第一印象
+二重価格と一級河川 二重価格 一級河川
+四輪駆動の車 四輪駆動 車
+伝統を守り抜く。 伝統 守り抜く
+[3]橋を直して 橋 直す
+『要望』道を広げて 要望 道 広げる
+■駅が暗い 駅 暗い
+1.店が遠い 店 遠い
 三密を避ける。 三密 避ける
 一戸建てを買う。 一戸建て 買う
 三日で五点を三度試した。 試す
@@ -71,11 +88,15 @@ FORMULAS = """
 先ほど課長がおっしゃったとおりです。 課長
 さきの国会で御指導を賜りました。 国会 指導
 引き続き財政の再建に努めてまいります。 財政 再建 努める
+本日は皆様に所見を申し述べます。 所見
+今般の災害を踏まえて計画を見直す。 災害 計画 見直す
+御質問の趣旨は承りました。 質問 趣旨
+部長がいらっしゃいました。 部長
 道路並びに河川 道路 河川
 """
 
 
-@pytest.mark.parametrize("line", filter(None, (PIECES + LOOK_ALIKES + FORMULAS).splitlines()))
+@pytest.mark.parametrize("line", list(filter(None, (PIECES + LOOK_ALIKES + FORMULAS).splitlines())))
 def test_sentence(line):
     text, *expected = line.split()
     assert [word.spelling for word in Japanese().words_of(text, default_stopwords=True)] == expected

@@ -134,7 +134,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<I>(?:<ia><w>?|<wf>)<VvubUXJj>"), _idiom),
     (over_kinds("<s><ON><s>"), _titled_noun),
     (over_kinds("<O><s>"), _titled_noun),
-    (over_kinds("<s>(?:<N>|<K><SOGC>)"), _prefixed_noun),
+    (over_kinds("<s>(?:<N>|<K><SOGCN>)"), _prefixed_noun),
     (over_kinds("<K>(?:<K>+|<SCN><NOQSo>|<OA>)"), _numeral_in_noun),
     (over_kinds("<s>(?><NQCRAGOEIHMLDKPBSVvXgubtUJjrmydeowaif>{0,10})<n>"), _only_or_surprise),
     (over_kinds("<e><w><v>"), _verb_after_even_if),
