@@ -27,24 +27,35 @@ _AOZORA = re.compile(r"《(?<=[^\s、。]《)[ぁ-ヿ ／″＼]{1,60}》|［＃
 _URL = re.compile(r"(?:https?://|ftp://|www\.)[!-~]+")
 _BARE_URL = re.compile(r"(?<![\w.-])(?:ttps?://|(?:[a-z0-9-]+\.)+(?:com?|jp|org|ly|be|gl)/)[!-~]+", re.ASCII)  # t.co/a1
 _MAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+", re.ASCII)
+_NOT_LETTERS = re.compile(r"[^A-Za-zÀ-\u1fffぁ-ゞァ-ヺー㐀-\ud7a3Ａ-Ｚａ-ｚｦ-ﾝ]")
 _SPACED_COUNTER = re.compile(r" (?<=\d )(?=[年月日時分秒円個人件回台歳名万億])")
 
 
 def normalize(text: str) -> str:
     """NFKC, without markup, ruby, addresses and the characters that break an analyser."""
-    text = without_markup(text)
-    if "《" in text or "［＃" in text:
-        text = _AOZORA.sub("", text)
-    text = _UNUSUAL.sub(lambda run: _nfkc(run[0]), text)
+    text = _UNUSUAL.sub(lambda run: _nfkc(run[0]), _without_notes(text))
     if _HAS_MARK.search(text):
         text = _MARKED.sub(lambda run: _nfkc(run[0]), text)
-    text = without_look_alikes(text)
-    text = _URL.sub(" ", text)
+    text = _without_addresses(without_look_alikes(text))
+    return _SPACED_COUNTER.sub("", text)
+
+
+def letter_count(text: str) -> int:
+    """About that of the normalised text, and far sooner."""
+    return len(_NOT_LETTERS.sub("", _without_addresses(_without_notes(text))))
+
+
+def _without_notes(text: str) -> str:
+    text = without_markup(text)
+    return _AOZORA.sub("", text) if "《" in text or "［＃" in text else text
+
+
+def _without_addresses(text: str) -> str:
+    if "://" in text or "www." in text:
+        text = _URL.sub(" ", text)
     if "/" in text:
         text = _BARE_URL.sub(" ", text)
-    if "@" in text:
-        text = _MAIL.sub(" ", text)
-    return _SPACED_COUNTER.sub("", text)
+    return _MAIL.sub(" ", text) if "@" in text else text
 
 
 def fold(text: str) -> str:

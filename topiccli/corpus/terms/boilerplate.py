@@ -1,17 +1,15 @@
 """Lines that repeat as a small part of otherwise different articles: footers, related links, disclaimers."""
 
-import re
 from array import array
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.languages.normalize import normalize
+from topiccli.languages.normalize import letter_count
 from topiccli.runtime.hashing import stable_hash
 from topiccli.sources.document import Document
 
@@ -20,11 +18,9 @@ MIN_SHARE = 0.0005  # in a huge corpus, ordinary short lines recur by chance
 ARTICLE_LETTERS = 200  # of its own; a document with fewer is a note
 SIGNATURE_SHARE = 0.2  # of a note
 
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
-
 
 class Line(NamedTuple):
-    letters: int
+    letters: int  # numbers, dates and addresses give no terms, so they do not count
     hash: int
 
 
@@ -84,7 +80,7 @@ class BoilerplateLearner:
                 self._starts.append(len(self._hashes))
                 self._name = name
             for line in _lines(document.text):
-                if letters := _letters(line):
+                if letters := letter_count(line):
                     self._hashes.append(stable_hash(line))
                     self._letters.append(letters)
 
@@ -126,7 +122,7 @@ class BoilerplateLearner:
 def _measured(texts: list[str], hashes: list[int], repeated: Container[int]) -> list[Line]:
     """Counting letters is slow, so it stops once a document has shown that it is an article, and mostly its own."""
     pairs = list(zip(texts, hashes, strict=True))
-    boilerplate = {line: Line(_repeated_letters(text), line) for text, line in pairs if line in repeated}
+    boilerplate = {line: Line(letter_count(text), line) for text, line in pairs if line in repeated}
     held = [boilerplate[line] for line in hashes if line in boilerplate]
     wanted = max(ARTICLE_LETTERS, 1 + sum(line.letters for line in held))
     lines = []
@@ -134,7 +130,7 @@ def _measured(texts: list[str], hashes: list[int], repeated: Container[int]) -> 
         if line in boilerplate:
             lines.append(boilerplate[line])
         elif wanted > 0:
-            lines.append(Line(_letters(text), line))
+            lines.append(Line(letter_count(text), line))
             wanted -= lines[-1].letters
     return lines
 
@@ -145,11 +141,3 @@ def _own_letters(lines: Sequence[Line], repeated: Container[int]) -> int:
 
 def _lines(text: str) -> Iterable[str]:
     return filter(None, map(str.strip, text.split("\n")))
-
-
-def _letters(line: str) -> int:
-    """Numbers, dates and addresses give no terms, so they are not what a document has left."""
-    return len(_NOT_LETTERS.sub("", normalize(line)))
-
-
-_repeated_letters = lru_cache(maxsize=2**12)(_letters)

@@ -11,7 +11,7 @@ from pathlib import Path
 PIECE = 2000  # characters; MeCab is quadratic on long runs and crashes on very long input
 END_OF_PIECE = "EOS"
 SPACE_IN_LINE = "SPACE"
-BURST = 32  # texts in a row, so that MeCab's tables stay in the processor's cache
+BURST = 512  # texts in a row, so that MeCab's tables stay in the processor's cache
 
 # The best place to cut: a sentence's end, a clause's end, after a particle, anywhere.
 _CUT = re.compile(
@@ -41,13 +41,13 @@ def lines_of(normalized: str) -> list[str]:
 
 @lru_cache(maxsize=2**12)
 def with_features(short_line: str) -> str:
-    """The surface, a tab and UniDic's fields. The entry is among the ways to read its surface alone."""
+    """The surface, a tab and UniDic's fields. The entry is among the ways to read its surface as one morpheme."""
     surface, is_morpheme, _ = short_line.partition("\t")
     if not is_morpheme:
         return short_line
     start = f"\n{short_line}\t"
     with _TAGGER_TURN:
-        output = "\n" + _tagger(_FULL_LINE, "--all-morphs")(surface)
+        output = "\n" + _tagger(_FULL_LINE, "--all-morphs", "--partial")(f"{surface}\t*\nEOS\n")
     features, _, _ = output[output.rindex(start) + len(start) :].partition("\n")  # of equals, MeCab takes the last
     return f"{surface}\t{features}"
 
