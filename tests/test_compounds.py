@@ -59,3 +59,8 @@ def test_a_model_joins_the_same_phrases_and_shows_their_place():
     assert [row["term"] for row in topiccli.explain(model, ["猫の庭と道の駅"])] == ["猫", "庭", "道の駅"]
     first, *_ = topiccli.terms(texts, context="道の駅")
     assert first[1:] == ("", "道の駅", "で休んだ。")
+
+
+def test_a_users_phrase_keeps_its_negation():
+    [row] = topiccli.tokenize(["道の駅がない。道の駅で休む。"], keep=["道の駅"])
+    assert row[1].split() == ["道の駅ない", "道の駅", "休む"]

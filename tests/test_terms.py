@@ -151,7 +151,7 @@ def test_the_analysers_traps(text, expected):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.text(st.characters() | st.sampled_from("道の駅ないで非的お3,.-+a《》［＃］、。\n\0\udc80\u3099")))
 def test_any_text_gives_sound_words(text):
-    for word in words_of(text):
+    for word in words_of(f"猫。{text}"):
         assert word.key and 0 < len(word.spelling) <= TERM_CHARACTERS
         assert word.spelling.split() == [word.spelling]
 

@@ -6,6 +6,12 @@ from topiccli.languages.japanese.language import Japanese
 from topiccli.languages.normalize import fold, normalize
 
 PIECES = """
+TシャツでW杯を見た。 Tシャツ W杯
+ビタミンCとeスポーツ ビタミンC eスポーツ
+3DテレビとWi-Fiルーター 3D テレビ Wi-Fi ルーター
+五つ星の宿と一眼レフ 五つ星 宿 一眼レフ
+食べ放題の朝食 食べ放題 朝食
+面白くも何ともない映画 面白くない 映画
 コスパもタイパも最高 コスパ タイパ 最高
 結婚記念日に泊まった。 結婚 記念日 泊まる
 定休日は火曜日です。 定休日 火曜日

@@ -101,6 +101,20 @@ def _numeral_in_noun(run: Run) -> Run:
     return run
 
 
+def _letter_in_noun(run: Run) -> Run:
+    """One Latin letter is no word, but it is a part of Tシャツ, W杯 and ビタミンC."""
+    letter = run[0] if run[0].kind == "L" else run[-1]
+    is_letter = len(letter.surface) == 1 and (letter.surface.isupper() or (letter is run[0] and letter.surface in "ei"))
+    return _bound(run, "N") if is_letter and len(run) == 2 and letter.kind == "L" else run
+
+
+def _counted_noun(run: Run) -> Run:
+    """五つ星 and 一眼レフ name a kind of thing, where 五つの星 and 二台パソコン count."""
+    numeral, counter, noun = run
+    is_name = noun.kind == "O" if counter.surface == "つ" else counter.surface == "眼"
+    return _bound(run, "N") if is_name and numeral.surface in "一二三四五六七八九" else run
+
+
 def _possible(run: Run) -> Run:
     """あり得ない is more than ない."""
     return _bound(run, "V") if run[-1].key == "得る" else run
@@ -127,7 +141,7 @@ def _obligation(run: Run) -> Run:
     return run
 
 
-# Each pattern starts on one kind, which `re` finds far sooner than one of several.
+# Most patterns start on one kind, which `re` finds far sooner than one of several.
 _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<a><N>(?=<z>)"), _verb_before_comma),
     (over_kinds("<s>(?:<I><i>)?<VX>(?:<i>?<b>|<uvmV>)?"), _honorific_noun),
@@ -135,6 +149,9 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<s><ON><s>"), _titled_noun),
     (over_kinds("<O><s>"), _titled_noun),
     (over_kinds("<s>(?:<N>|<K><SOGCN>)"), _prefixed_noun),
+    (over_kinds("<LD>(?>(?:<hp>?<LD>)*)<GO>"), _letter_in_noun),  # it takes in the 3 of 3Dテレビ, which then stays
+    (over_kinds("<G><L>(?![LDhplS])"), _letter_in_noun),
+    (over_kinds("<K><S><OG>"), _counted_noun),
     (over_kinds("<K>(?:<K>+|<SCN><NOQSo>|<OA>)"), _numeral_in_noun),
     (over_kinds("<s>(?><NQCRAGOEIHMLDKPBSVvXgubtUJjrmydeowaif>{0,10})<n>"), _only_or_surprise),
     (over_kinds("<e><w><v>"), _verb_after_even_if),

@@ -24,16 +24,17 @@ _LATIN = "<L>(?>(?:<h>?<LD>|<p><D>)*)(?:<l>{1,2}(?!<LD>))?"  # Wi-Fi, AKB48, C++
 _KATAKANA = "<GR><F>{1,4}<G>?|<F>{1,6}<G>?"  # コスパ is cut into コ and スパ
 _NOUN = f"<PB>{{0,3}}(?>{_KATAKANA}|<{NOUN_KINDS}>|{_LATIN})(?><STE>{{0,4}})"
 _VERB = "<V><a><g>(?=<m>?<n>)|<B>{0,3}<VvubtgUX><X>?"  # やむを得ない, 使い切る
+_NOUN_ENDING = f"(?:<ug>{negation.VERB_ENDING}|{negation.OF_NOUN})?"
 _SHAPES = {
     "number": _Shape("<DK>(?>(?:<pc>?<DK>)*)(?:<L>(?:<D>|<L>){0,9}|<CSTE><ST>{0,3})?"),  # with its counter or unit
     # Apart, the 消費 of 消費税がない and the ログ of ログインできない would be affirmed.
     "compound": _Shape("(?:<G>{2,3}|<NQGR><OI>)<ST>{0,2}", negation.OF_NOUN),
-    "noun": _Shape(f"{_NOUN}(?!<YZ>|<u><XYZ>)", f"(?:<ug>{negation.VERB_ENDING}|{negation.OF_NOUN})?"),
+    "noun": _Shape(f"{_NOUN}(?!<YZ>|<u><XYZ>)", _NOUN_ENDING),
     "derived": _Shape("<VvUXJj><X>?<YZ>?<S>{1,4}", f"{negation.OF_NOUN}?"),  # 使い方, 高さ
     "adjective": _Shape(f"(?:{_NOUN}<u>?|<B>{{0,3}}<VvUX><X>?)<YZ>|<B>{{0,3}}<Jj>", f"<g>?{negation.OF_ADJECTIVE}?"),
     "adverb": _Shape("<k>", negation.OF_ADJECTIVE),
     "verb": _Shape(f"{_VERB}|{_NOUN}<u><X>", negation.VERB_ENDING),
-    "phrase": _Shape("<W>"),
+    "phrase": _Shape("<W>", _NOUN_ENDING),
     "suffix": _Shape("<P>{0,2}<S><ST>{0,3}", f"{negation.OF_NOUN}?"),  # after a bracket, MeCab takes 店 for one
 }
 # Shortcuts for the commonest candidates, which match just what their shapes would.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from topiccli.languages.hashed import HashedForms
 from topiccli.languages.japanese import names
-from topiccli.languages.japanese.analyser import Analyser
 from topiccli.languages.japanese.morphemes import morphemes_of
 from topiccli.languages.japanese.phrases import without_gaps
 from topiccli.languages.language import Choices, Found, Language, StopForms
@@ -16,6 +16,9 @@ from topiccli.languages.registry import language_named
 from topiccli.languages.scripts import is_only_english
 from topiccli.languages.word import Span, Word
 from topiccli.sources.document import Document
+
+if TYPE_CHECKING:
+    from topiccli.languages.japanese.analyser import Analyser
 
 
 class Japanese(Language):
@@ -62,7 +65,9 @@ class Japanese(Language):
 
 
 @lru_cache(maxsize=3)  # one for documents, and two for `words_of`
-def _analyser(choices: Choices, stopwords: frozenset[str]) -> Analyser:
+def _analyser(choices: Choices, stopwords: frozenset[str]) -> "Analyser":
+    from topiccli.languages.japanese.analyser import Analyser  # its grammar is slow to compile
+
     return Analyser(choices, stopwords)
 
 

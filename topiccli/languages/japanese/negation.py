@@ -34,7 +34,7 @@ OF_NOUN = (
     f"(?:{_NEGATION_IS_NEAR}(?:{_PARTICLES}(?:{_ABSENT}|<u>{_NOT_DONE}|<tu>{_OF_CLAUSE})|<vg>{_NOT_DONE}"
     f"|<id><wr>{{0,3}}(?:{_ABSENT}|<b>{_NOT_DONE})|<o><wr>{{0,2}}<bv>{_NOT_DONE}|{_OF_CLAUSE}){_REST})"
 )
-OF_ADJECTIVE = f"(?:{_NEGATION_IS_NEAR}(?:<wr>{{0,3}}(?:{_ABSENT}|<b>{_NOT_DONE})|{_OF_CLAUSE}){_REST})"
+OF_ADJECTIVE = f"(?:{_NEGATION_IS_NEAR}(?:(?:<w><r><o>)?<wr>{{0,3}}(?:{_ABSENT}|<b>{_NOT_DONE})|{_OF_CLAUSE}){_REST})"
 VERB_ENDING = f"(?>(?:{_AUXILIARY}){{0,8}})(?:{_NEGATION_IS_NEAR}(?:<n>|{_OF_CLAUSE}){_REST})?"
 
 CAN = "出来る"
@@ -85,7 +85,7 @@ def of_noun(noun: Word, ending: Sequence[Morpheme]) -> Word:
 def of_adjective(adjective: Word, ending: Sequence[Morpheme]) -> Word:
     base = adjective.spelling
     adverb = (base[:-2] + "よ" if base.endswith("いい") and "かわ" not in base else base[:-1]) + "く"
-    first = next(morpheme for morpheme in ending if morpheme.kind not in "wr")
+    first = next(morpheme for morpheme in ending if morpheme.kind not in "wro")
     if first.kind == "b" and adjective.pos != "phrase":
         return _with_verb(adjective.key, adverb, first)
     return Word(adjective.key + NEGATED, adverb + "ない", adjective.pos)

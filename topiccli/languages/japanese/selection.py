@@ -32,7 +32,7 @@ class Selection:
         """For a run that the grammar matched."""
         word, morphemes, affirmative = read_word(run)
         if word and affirmative and affirmative.word:
-            if word.pos not in self.pos:
+            if word.pos not in self.pos and word.pos != "phrase":
                 word, morphemes, _ = affirmative
             elif affirmative.word.pos != "adjective" and self._says_little(affirmative.word):
                 word = _negation_alone(word, affirmative.word, run[affirmative.morphemes])
