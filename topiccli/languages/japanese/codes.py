@@ -32,4 +32,4 @@ def over_kinds(pattern: str) -> re.Pattern[str]:
     """
     pattern = re.sub(r"<(\w+)\*>", r"[\1\\d]{0,90}+", pattern)
     pattern = re.sub(r"<=(0+)>", r"(?:\\D\1[1-9]\\d*+)", pattern)
-    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?:[\1]\\d++)", pattern))
+    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?:[\1]\\d++)", pattern), re.ASCII)
