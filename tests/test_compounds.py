@@ -38,6 +38,10 @@ def test_a_fixed_name_is_learned_whole(phrase):
     assert phrase not in terms(texts, no_compounds=True)
 
 
+def test_one_long_document_learns_compounds():
+    assert "持続化給付金" in terms(["".join(corpus_with("持続化給付金を調べた。", times=1) * 6)])
+
+
 def test_ordinary_pairs_stay_apart():
     texts = corpus_with("来客数の動きを調べた。", "来客数が増えた。", "動きが鈍い。", "消費税の廃止を求めた。")
     assert {"来客数", "動き", "消費税", "廃止"} <= terms(texts)

@@ -12,9 +12,10 @@ from topiccli.languages.stream import Stream, WordTable, first_places
 from topiccli.languages.word import PARTICLE, Word
 from topiccli.limits import TERM_CHARACTERS
 
-PASSES = 3
+PASSES = 4
 MIN_COUNT = 5
 MIN_DOCUMENTS = 3
+PIECE = 500  # tokens; each such piece of a long document counts as a document
 MIN_NPMI = 0.5
 STUMP_SHARE = 0.9  # of a word's uses; if they all go on in one way, it has been cut short
 NAME_SHARE = 0.5  # of each word's uses, for a phrase across a link
@@ -23,7 +24,7 @@ _ALL_TOKENS = np.zeros(1, np.uint64)  # the hash under which the evidence counts
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _STRENGTH_UNITS = 1e6  # in an NPMI of 1
 _NO_LINK = -1
-_ROUNDS = 4  # enough to pair off the eight words that the passes can join
+_ROUNDS = 4  # enough to pair off a run of eight words
 
 
 class _Pairs(NamedTuple):
@@ -144,7 +145,7 @@ def _gathered(streams: Iterable[Stream], table: WordTable, earlier: Tally) -> tu
     seen: list[_Pairs] = []
     for stream in streams:
         firsts, _, pairs = _neighbours(stream, table)
-        running.add(Tally.of(pairs.hashes, np.searchsorted(stream.offsets, firsts, "right")))
+        running.add(Tally.of(pairs.hashes, _piece_starts(stream, firsts)))
         word_counts += np.bincount(stream.tokens, minlength=len(word_counts))
         seen.append(pairs)
         if sum(len(each.left) for each in seen) > 2 * len(seen[0].left) + 1_000_000:
@@ -153,6 +154,11 @@ def _gathered(streams: Iterable[Stream], table: WordTable, earlier: Tally) -> tu
     running.add(Tally.from_columns(table.key_hashes()[is_word], word_counts[is_word]))
     running.add(Tally.from_columns(_ALL_TOKENS, word_counts[is_word].sum()))
     return running.total(), _distinct(seen)
+
+
+def _piece_starts(stream: Stream, places: NDArray[np.intp]) -> NDArray[np.int64]:
+    document_starts = stream.offsets[np.searchsorted(stream.offsets, places, "right") - 1]
+    return places - (places - document_starts) % PIECE
 
 
 def _neighbours(stream: Stream, table: WordTable) -> _Neighbours:

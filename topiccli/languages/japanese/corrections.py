@@ -21,6 +21,8 @@ _PREFIXED = re.compile("本会議|第三(者|国|セク)|第一(線|印象)|御(
 _HIRAGANA = re.compile("[ぁ-ゖ]{3,}")
 _NOT_OF_AMOUNT = re.compile("建て|(?![間目分前後中半強弱余超内末来程度台代用増減次上下時])[一-鿿]")
 _SENTENCE_ENDS = ("。", "!", " ", "ね", "な", "駄目")
+_ADVERBS = ("思わず", "おもわず", "絶えず", "たえず", "残らず", "すかさず")
+_BEFORE_ABSENCE = "<r>?(?:<t><m>)?<n>"
 _MUST = re.compile("(ないと|なければ|ねば|なきゃ|なくちゃ|なくては)")
 
 
@@ -77,6 +79,8 @@ def _prefixed_noun(run: Run) -> Run:
     """The prefixes of 本会議 and 第三者 do more than point or count."""
     if run[-1].surface == "次":  # the numeral of 第三次補正 counts, unlike that of 三次会
         return [run[0], *(morpheme._replace(kind="D") for morpheme in run[1:-1]), run[-1]]
+    if run[0].key + run[1].key == "御世話":  # a greeting
+        return [morpheme._replace(kind="x") for morpheme in run]
     if run[0].key == "御" and _HIRAGANA.fullmatch(run[1].surface):  # おかわり; the key is still that of お代わり
         return _bound([run[0]._replace(key=""), *run[1:]], "N")
     return _bound(run, "N") if _PREFIXED.match("".join(morpheme.key for morpheme in run)) else run
@@ -134,6 +138,38 @@ def _only_or_surprise(run: Run) -> Run:
     return [*run[:-1], run[-1]._replace(kind="m")] if run[0].key == "しか" or is_surprise else run
 
 
+def _formal_noun(run: Run) -> Run:
+    """気になる所はない and 悪い点はない deny the word before, where 休む所がない does not."""
+    before, noun = run
+    is_judgement = before.kind != "V" or before.key == "成る"
+    return [before, noun._replace(kind="H")] if is_judgement and noun.key in ("所", "点", "面") else run
+
+
+def _adjective_before_negation(run: Run) -> Run:
+    """The 多く of 多くはない is taken for a noun."""
+    stem = run[0].surface.removesuffix("く")
+    adjective = morphemes_of(stem + "い")[0] if stem != run[0].surface else run[0]
+    return [adjective._replace(surface=run[0].surface)] if adjective.kind == "J" else run
+
+
+def _neither(run: Run) -> Run:
+    """The ない of 高くも安くもない belongs to both, so each も but the last stands for it."""
+    if any(morpheme.kind == "w" and morpheme.key != "も" for morpheme in run):
+        return run
+    return [*(each._replace(kind="n") if each.kind == "w" else each for each in run[:-1]), run[-1]]
+
+
+def _adverb(run: Run) -> Run:
+    """思わず denies nothing."""
+    is_adverb = "".join(morpheme.surface for morpheme in run) in _ADVERBS
+    return [morpheme._replace(kind="x") for morpheme in run] if is_adverb else run
+
+
+def _long_time(run: Run) -> Run:
+    """The ぶり of 久しぶり counts nothing."""
+    return _bound(run, "N") if run[-1].key == "振り" else run
+
+
 def _obligation(run: Run) -> Run:
     """急がないと。 leaves out its second negation."""
     if run[-1].key in _SENTENCE_ENDS and _MUST.fullmatch("".join(morpheme.surface for morpheme in run[:-1])):
@@ -155,6 +191,11 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<K>(?:<K>+|<SCN><NOQSo>|<OA>)"), _numeral_in_noun),
     (over_kinds("<s>(?><NQCRAGOEIHMLDKPBSVvXgubtUJjrmydeowaif>{0,10})<n>"), _only_or_surprise),
     (over_kinds("<e><w><v>"), _verb_after_even_if),
+    (over_kinds(f"<JydV><ONE>(?=<awr>{{1,3}}{_BEFORE_ABSENCE})"), _formal_noun),
+    (over_kinds(f"<N>(?=<w>{_BEFORE_ABSENCE})"), _adjective_before_negation),
+    (over_kinds(f"<NQRGOSJ><w>(?:<NQRGOSJ>{{1,3}}<w>){{1,4}}(?={_BEFORE_ABSENCE})"), _neither),
+    (over_kinds("<VU><n>"), _adverb),
+    (over_kinds("<J><x>"), _long_time),
     (over_kinds("<t><g>"), _possible),
     (over_kinds("<n>(?:<oe><w>?)?<xAQ>"), _obligation),
 ]

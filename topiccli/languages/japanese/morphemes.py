@@ -58,8 +58,8 @@ def read_morpheme(line: str) -> Morpheme:
     lemma = features.lemma or surface
     base = features.base or surface
     kind = kind_of(surface, features, lemma)
-    if kind == "E":
-        base = surface  # the づけ of 位置づけ
+    if kind != "R" and features.pos1 == "名詞" and base[1:] == surface[1:]:
+        base = surface  # voiced as it is in 位置づけ and 環境づくり
     if kind in "RL":  # UniDic's lemma respells and merges names
         key = fold(base)
     elif features.pos1 in ("動詞", "形容詞"):  # its lemma merges 撮る with 取る

@@ -23,7 +23,7 @@ _OF_CLAUSE = (
     "<ydm>{0,3}(?:"
     f"<o><wr>{{0,3}}<U>(?:<X>?{_NOT_DONE}|<Z>)"  # とは言えない, とは考えにくい
     f"|(?:<o><U>)?<HMfry><d><wr>{{0,3}}{_ABSENT}"  # わけではない, そうにない
-    f"|(?:<o><U>)?<H>(?:<awrf>{{0,4}}(?:{_ABSENT}|<u>{_NOT_DONE})|<i><w>?<vb>{_NOT_DONE})"  # ことがない, わけにいかない
+    f"|(?:<o><U>|<r>)?<H>(?:<awrf>{{0,4}}(?:{_ABSENT}|<u>{_NOT_DONE})|<i><w>?<vb>{_NOT_DONE})"  # ことがない
     f"|<y><w>{_ABSENT}"  # そうもない
     ")"
 )
