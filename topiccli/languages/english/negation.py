@@ -1,6 +1,7 @@
 """Which word a negation falls on: the next of its clause that says something."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from topiccli.languages.english.text import Placed
@@ -19,6 +20,11 @@ _PASSING = word_set("think believe seem feel look get become have enough well")
 _OPINIONS = word_set("think believe")  # their negation reaches into the next clause
 _SUBJECTS = word_set("i we he she they")
 _PRAISE = word_set("better happier nicer easier friendlier more")  # couldn't be better
+_NEVER_ENOUGH = word_set("recommend thank praise commend stress emphasize emphasise")  # can't thank you enough
+_AUXILIARIES = word_set("is are was were has have had do does did will would can could should must may might")
+_BEFORE_OBJECTS = word_set("of about in")  # think much of, believe in
+_PRONOUNS = _SUBJECTS | word_set("it you there")
+_SUBJECT_ENDS = word_set("that as so after before where it you there")
 _BEFORE_NOUNS = word_set("no without any have enough")
 _LONGEST_REACH = 12  # tokens
 
@@ -61,13 +67,33 @@ def _is_idiom(placed: Sequence[Placed], place: int) -> bool:
         return True
     be = place + 2 if following == "have" else place + 1
     is_able = negator.startswith(("could", "can", "never")) or _folded(placed, place - 1) == "could"
-    return is_able and _folded(placed, be) in ("be", "been") and _folded(placed, be + 1) in _PRAISE
+    if not is_able:
+        return False
+    is_best = _folded(placed, be) in ("be", "been") and _folded(placed, be + 1) in _PRAISE
+    return is_best or _is_never_enough([each.token for each in placed[place + 1 : place + 1 + _LONGEST_REACH]])
+
+
+def _is_never_enough(following: list[Token]) -> bool:
+    clause = list(takewhile(_continues_clause, following))
+    if not clause or clause[0].lemma not in _NEVER_ENOUGH:
+        return False
+    words = [token.folded for token in clause]
+    if "enough" not in words:
+        return False
+    between = clause[: words.index("enough")]  # "can't recommend it as it isn't big enough" does negate
+    return not any(token.kind is Kind.NEGATOR or token.folded in _AUXILIARIES for token in between)
+
+
+def _continues_clause(token: Token) -> bool:
+    return token.folded in _QUOTES if token.kind is Kind.SIGN else token.folded not in _CLAUSE_ENDS
 
 
 def _distance_to_target(following: list[Token]) -> int | None:
     passed = None
     for distance, token in enumerate(following):
         if token.kind is Kind.CONTENT or token.lemma in _TAKING:
+            if passed is not None and _opens_opinion(following[passed:distance]):
+                return _distance_past_subject(following, distance) or distance
             return distance
         if token.lemma in _PASSING:
             passed = distance
@@ -78,6 +104,25 @@ def _distance_to_target(following: list[Token]) -> int | None:
             if not (token.folded in _SUBJECTS and (is_opinion or distance == 0)):  # why don't they pay
                 break
     return passed
+
+
+def _opens_opinion(tokens: list[Token]) -> bool:
+    """Whether a subject comes next: "think the", but neither "think it was" nor "think of the"."""
+    has_no_subject_next = any(
+        token.folded in _AUXILIARIES or token.folded in _BEFORE_OBJECTS or token.folded in _PRONOUNS for token in tokens
+    )
+    return tokens[0].lemma in _OPINIONS and not has_no_subject_next
+
+
+def _distance_past_subject(following: list[Token], subject: int) -> int | None:
+    """To the word that is said of the subject, if an auxiliary shows where the subject ends."""
+    for distance, token in enumerate(takewhile(_continues_clause, following[subject:]), subject):
+        if token.folded in _SUBJECT_ENDS:
+            break
+        if token.folded in _AUXILIARIES:
+            rest = _distance_to_target(following[distance:])
+            return None if rest is None else distance + rest
+    return None
 
 
 def _prefix(before: list[Token]) -> str:
