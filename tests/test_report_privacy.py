@@ -88,6 +88,20 @@ def test_one_persons_rows_or_pieces_are_not_a_group():
     assert set(charts(report("--split", "sentence")[0])["部署"]) == {"営業", "開発"}
 
 
+@pytest.mark.parametrize("nobody", ["投稿者", "投稿者さん", "匿名", "Anonymous", "N/A", ""])
+def test_unnamed_writers_are_not_one_person(nobody):
+    survey({"投稿者": [nobody] * 25 + NAMES[:20], "性別": ["na"] * 25 + ["男性", "女性"] * 10})
+    assert charts(report()[0]) == {"性別": {"na": 25, "男性": 10, "女性": 10}}
+
+
+def test_a_large_group_of_one_person_is_not_called_small():
+    survey({"投稿者": NAMES[:1] * 25 + NAMES[1:21], "性別": ["na"] * 25 + ["男性", "女性"] * 10})
+    data, notes = report()
+    assert not charts(data)
+    assert "the same person in a column that seems to name people: 性別." in notes
+    assert "too small" not in notes
+
+
 def test_periods_are_lengthened_and_joined():
     monday = date(2024, 1, 1)
     survey({"回答日": [monday + timedelta(days) for days in range(45)]})

@@ -25,6 +25,10 @@ _TOO_VARIED = msg(
     "The report has no chart by these columns, which have over {most} values: {columns}.", most=MOST_GROUPS
 )
 _TOO_SMALL = msg("The report has no chart by these columns, whose groups are too small: {columns}. See {option.by}.")
+_ONE_PERSON = msg(
+    "The report has no chart by these columns, where a group has one and the same person "
+    "in a column that seems to name people: {columns}. See {option.by}."
+)
 _NO_ROOM = msg(
     "The report has room for {most} columns, so none for these: {columns}. See {option.by}.", most=MOST_COLUMNS
 )
@@ -85,12 +89,15 @@ class BreakdownFinder:
     def result(self) -> list[Breakdown]:
         breakdowns: list[Breakdown] = []
         too_small = []
+        of_one_person = []
         without_room = []
         for column in self._columns:
             parts = column.safe_parts()
             if not parts and self._is_asked:
                 parts = column.revealing_parts()
-            if not parts:
+            if not parts and column.has_group_of_one_person():
+                of_one_person.append(column.name)
+            elif not parts:
                 too_small.append(column.name)
             elif len(breakdowns) == MOST_COLUMNS and not self._is_asked:
                 without_room.append(column.name)
@@ -100,6 +107,7 @@ class BreakdownFinder:
                 estimates = estimates_of([part.sums for part in parts])
                 breakdowns.append(Breakdown(column.name, bool(column.periods), groups, estimates))
         _note_columns(_TOO_SMALL, too_small)
+        _note_columns(_ONE_PERSON, of_one_person)
         _note_columns(_NO_ROOM, without_room)
         return breakdowns
 
@@ -125,6 +133,9 @@ class _Column:
         parts = self._parts()
         parts = joined_periods(timelines(parts, self.periods)) if self.periods else pooled_groups(parts)
         return parts if len(parts) > 1 else []
+
+    def has_group_of_one_person(self) -> bool:
+        return any(crowd.lacks_only_people() for crowd in self._crowds.values())
 
     def revealing_parts(self) -> list[Part]:
         """With none pooled."""

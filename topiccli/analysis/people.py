@@ -32,6 +32,9 @@ _PERSONAL_HEADER = re.compile(
     )$""",
     re.VERBOSE,
 )
+_NOBODY = re.compile(
+    r"匿名(?:希望|ユーザー?)?|名無し|ゲスト|非公開|不明|[未無]記[入名]|anonymous|guest|unknown|n/?a|-+"
+)
 _PIECE_NUMBER = re.compile(r"(?<=\S)#\d+$")
 
 
@@ -60,7 +63,7 @@ class Crowd:
                 self._wholes.add(whole)
             for column, people in self._people.items():
                 if len(people) < FEWEST_PEOPLE:
-                    people.add(document.metadata.get(column, "").strip() or whole)
+                    people.add(_person(document, column) or whole)
 
     def __add__(self, other: "Crowd") -> "Crowd":
         both = Crowd(list(self._people))
@@ -72,6 +75,16 @@ class Crowd:
     def is_large(self) -> bool:
         has_people = all(len(people) >= FEWEST_PEOPLE for people in self._people.values())
         return has_people and len(self._wholes) >= FEWEST_DOCUMENTS
+
+    def lacks_only_people(self) -> bool:
+        return len(self._wholes) >= FEWEST_DOCUMENTS and not self.is_large()
+
+
+def _person(document: Document, column: str) -> str:
+    """Empty for what stands in for a missing name: 匿名, or the column's own heading, as in 投稿者さん."""
+    value = document.metadata.get(column, "").strip()
+    key = column_key(value.removesuffix("さん"))
+    return "" if key == column_key(column) or _NOBODY.fullmatch(key) else value
 
 
 def _is_headed_so(column: str) -> bool:
