@@ -11,6 +11,9 @@ SAID = "橋の補修を急ぎます。"
     [
         "○山田委員　",
         "○森委員　",
+        "○山田太郎　委員　　",
+        "○山田　太郎　副委員長　",
+        "○高橋一郎　建設課長　",
         "○千葉委員長　",
         "○山田（太）委員　",
         "○山田太郎君　",
@@ -54,6 +57,10 @@ def test_a_speaker_is_dropped(label):
         "〔５番　山田太郎　登壇〕",
         "（市長　山田太郎君　登壇）",
         "〔賛成者起立〕",
+        "〔20番山田太郎議員登壇，拍手〕",
+        "〔５番　山田太郎　登壇，拍手〕",
+        "（市長　森　一郎登壇）",
+        "〔資料配付〕",
         "(Applause.)",
     ],
 )
@@ -74,6 +81,7 @@ def test_a_stage_direction_is_dropped(direction):
         "○会場（東京）　遠かった。",
         "田中社長　新工場を語る",
         "（社長）の席です。",
+        "○要望　市長　に会いたい。（資料配付）（社長が初めて登壇）",
         "織田信長：尾張の武将。",
         "千葉：晴れです。\n山口：雨です。",
         "拍手が起きた（再入場）。笑顔（笑顔が大切）。（お客様の声）",
@@ -81,6 +89,10 @@ def test_a_stage_direction_is_dropped(direction):
 )
 def test_items_headings_and_asides_stay(text):
     assert spoken_part(text) == (text, 0)
+
+
+def test_an_office_that_opens_the_speech_stays():
+    assert spoken_part("○山田委員　建設課長　に伺います。").text.strip() == "建設課長　に伺います。"
 
 
 def test_an_office_alone_is_a_speaker_in_a_dialogue():
@@ -91,7 +103,7 @@ def test_an_office_alone_is_a_speaker_in_a_dialogue():
 def test_terms_lack_what_was_dropped_and_the_warning_counts_it(tmp_path):
     (tmp_path / "minutes.txt").write_text(f"○山田委員　{SAID}（拍手）\n", "utf-8")
     dropped = run("terms", "minutes.txt", "-q")
-    assert "stage directions: 2, first in minutes.txt" in dropped.notes
+    assert "who speaks: 2, first in minutes.txt" in dropped.notes
     assert "補修" in dropped.text
     assert "山田" not in dropped.text
     assert "拍手" not in dropped.text

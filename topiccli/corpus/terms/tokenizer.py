@@ -29,7 +29,7 @@ _SPARED_BOILERPLATE = msg(
     "Documents that keep their boilerplate lines, as those are no small part of them: {count:,}, such as {place}."
 )
 _DROPPED_LABELS = msg(
-    "Dropped speakers' names before turns, and stage directions: {count:,}, first in {place}. "
+    "Dropped asides such as (laughs), or labels that say who speaks: {count:,}, first in {place}. "
     "Terms made with {option.keep_boilerplate} keep them."
 )
 _DROPPED_RUNS = msg(

@@ -24,11 +24,16 @@ _NAME = rf"{_LETTERS}(?:{_LETTERS}|・){{0,39}}+"
 _BRACKETED = rf"[（(](?:{_LETTERS}|{_GAP}|・){{1,40}}+[）)]"
 _LABEL = rf"(?:{_NAME})?{_GAP}?{_BRACKETED}(?:(?:{_OFFICE})(?=\s))?|{_NAME}"
 _SPACED_NAME = rf"(?:\d+番{_GAP}+)?{_LETTERS}{{1,4}}{_GAP}{{1,3}}{_LETTERS}{{1,4}}(?:君|議員|委員長?)"  # 森　一郎君
+# 山田太郎　委員. Only kanji may lead to the office, and a space must follow, or it could be the start of the speech.
+_SPACED_TITLE = (
+    rf"(?!\S{{0,12}}(?:{_OFFICE}|{_ROLE}|君){_GAP})(?:{_LETTERS}{{1,4}}+{_GAP}{{1,3}})?{_LETTERS}{{1,8}}+{_GAP}"
+    rf"(?:[一-鿿]{{0,12}}(?:{_OFFICE})|君)(?=\s)"
+)
 
 # It starts with a literal, which the search skips to far faster than to a `^`.
 _TURN = re.compile(
     rf"""\n{_GAP}*+(?:
-        [○〇◯◎●◆◇△▲□■]{_GAP}?(?P<marked>{_SPACED_NAME}|{_LABEL})(?:（続）|(?<=[）)])|(?=[\s：:]))
+        [○〇◯◎●◆◇△▲□■]{_GAP}?(?P<marked>{_SPACED_TITLE}|{_SPACED_NAME}|{_LABEL})(?:（続）|(?<=[）)])|(?=[\s：:]))
         | [【（＜〈](?P<boxed>{_SPACED_NAME}|{_LABEL})[】）＞〉]
         | (?=[^\n：:\u3000、。「を]{{1,20}}+[：:\u3000])  # most lines fail here, and quickly
           (?: (?P<plain>{_SPACED_NAME}|{_LABEL}){_GAP}?[：:] | (?P<unmarked>{_LABEL})(?<=[員長君臣局）])\u3000 )
@@ -44,20 +49,23 @@ _AS_WRITTEN_HERE = str.maketrans("（）", "()", " \u3000")
 _INSIDE = r"[^\n。（）()〔〕［］\[\]]{0,60}"
 _MOVE = "登壇|降壇|退席|退場|入場|着席|復席|起立|挙手"
 _EVENT = rf"""
-    (?:一同|会場|場内|全員)?[、 ]?(?:拍手(?:起こる|多数)?|[爆苦]?笑い?|笑声)
+    (?:一同|会場|場内|全員)?[、，, ]?(?:拍手(?:起こる|多数)?|[爆苦]?笑い?|笑声)
     | (?:賛成者|全員|総員)(?:起立|挙手) | (?:起立|挙手)(?:全員|総員|多数|少数)
     | 異議なし | 議場騒然 | 聴取不能 | 速記中止 | 登壇 | 降壇
     | [Aa]pplause\.? | [Ll]aughter\.? | [Ll]aughs | [Ii]naudible | [Cc]rosstalk
     | (?={_INSIDE}+(?<=[りしる声手壇席場立]))  # a quick look at the last character rules out most asides
       {_INSIDE}(?:
-        (?:呼ぶ|叫ぶ|言う|発言する)(?:者|人|もの)(?:あり|多し)(?:、拍手)?
+        (?:呼ぶ|叫ぶ|言う|発言する)(?:者|人|もの)(?:あり|多し)(?:[、，,]{_GAP}?拍手)?
         | (?:」|なし)と?の声(?:あり|起こる)?
-        | (?:君|{_OFFICE}){_GAP}*(?:{_MOVE})(?:、拍手)?
+        | (?:君|{_OFFICE}){_GAP}*(?:{_MOVE})(?:[、，,]{_GAP}?拍手)?
+        | (?:{_OFFICE}|\d番){_GAP}{_INSIDE}[登降]壇(?:[、，,]{_GAP}?拍手)?
     )
 """
 # One pattern for each opening bracket, again so that each starts with a literal.
 _DIRECTIONS = {opening: re.compile(rf"{re.escape(opening)}(?:{_EVENT})[）)］\]]", re.VERBOSE) for opening in "（(［["}
-_DIRECTIONS["〔"] = re.compile(rf"〔(?:{_EVENT}|{_INSIDE}(?:{_MOVE}|朗読|投票|点呼))〕", re.VERBOSE)
+_DIRECTIONS["〔"] = re.compile(
+    rf"〔(?:{_EVENT}|{_INSIDE}(?:{_MOVE}|朗読|投票|点呼|配[付布])(?:[、，,]{_GAP}?拍手)?)〕", re.VERBOSE
+)
 
 
 class Spoken(NamedTuple):
