@@ -139,7 +139,7 @@ def report(
 ) -> "Page":
     """Write one HTML file that opens offline.
 
-    It shows no ids, no columns that name people and no group of under five people, unless you ask. It quotes
+    It shows no ids, no columns that name people and no group of under five documents, unless you ask. It quotes
     typical sentences and the openings of documents with contact details masked; read those before you share it.
     """
     from topiccli.analysis.report import report_on
