@@ -185,7 +185,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds("<s><ON><s>"), _titled_noun),
     (over_kinds("<O><s>"), _titled_noun),
     (over_kinds("<s>(?:<N>|<K><SOGCN>)"), _prefixed_noun),
-    (over_kinds("<LD>(?>(?:<hp>?<LD>)*)<GO>"), _letter_in_noun),  # it takes in the 3 of 3Dテレビ, which then stays
+    (over_kinds("<LD>(?:<hp>?<L>)?<GO>"), _letter_in_noun),  # it takes in the 3 of 3Dテレビ, which then stays
     (over_kinds("<G><L>(?![LDhplS])"), _letter_in_noun),
     (over_kinds("<K><S><OG>"), _counted_noun),
     (over_kinds("<K>(?:<K>+|<SCN><NOQSo>|<OA>)"), _numeral_in_noun),
