@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccli.corpus.analysed import analysed_chunks
-from topiccli.corpus.store import Corpus
+from topiccli.corpus.store import Corpus, TermCount
 from topiccli.corpus.terms.matching import Entries
 from topiccli.corpus.terms.tokenizer import locate
 from topiccli.errors import InputError
@@ -20,15 +20,6 @@ CONTEXT = 16  # characters on each side
 class DocumentTerms(NamedTuple):
     id: str
     terms: list[int]  # in the order of the text
-
-
-class TermCount(NamedTuple):
-    term: str
-    pos: str
-    parts: str  # of a compound that was learned, and otherwise empty
-    occurrences: int | float  # a table of pairs may give fractions
-    documents: int
-    spellings: list[str]  # the others
 
 
 class Context(NamedTuple):
@@ -50,13 +41,7 @@ def document_terms(corpus: Corpus) -> Iterator[DocumentTerms]:
 
 def term_counts(corpus: Corpus) -> Iterator[TermCount]:
     """The most frequent first."""
-    vocabulary = corpus.vocabulary
-    counts = corpus.term_counts.tolist()
-    each = zip(vocabulary.terms, vocabulary.words_of_terms(), counts, corpus.term_documents.tolist(), strict=True)
-    for term, words, count, documents in compress(each, _is_wanted(corpus)):
-        spellings = list(dict.fromkeys(word.spelling for word in words if word.spelling != term))
-        usual = words[0]
-        yield TermCount(term, usual.pos, usual.parts, int(count) if count.is_integer() else count, documents, spellings)
+    return compress(corpus.counted_terms(), _is_wanted(corpus))
 
 
 def compound_counts(corpus: Corpus) -> Iterator[TermCount]:

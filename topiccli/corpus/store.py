@@ -21,7 +21,7 @@ from topiccli.messages import msg
 from topiccli.runtime.arrays import Arrays, cast, check_version, damage_reported, read_arrays, require, require_indices
 from topiccli.runtime.corpus_folder import MANIFEST, chunk_path
 from topiccli.runtime.files import KeptFolder
-from topiccli.runtime.tsv import Cell, beside, tsv_line
+from topiccli.runtime.tsv import beside, tsv_line
 from topiccli.sources.document import Document, Recipe
 
 if TYPE_CHECKING:
@@ -40,6 +40,15 @@ class Size(NamedTuple):
     documents: int
     documents_with_terms: int
     tokens: int
+
+
+class TermCount(NamedTuple):
+    term: str
+    pos: str
+    parts: str  # of a compound that was learned, and otherwise empty
+    occurrences: int | float  # a table of pairs may give fractions
+    documents: int
+    spellings: list[str]  # the others
 
 
 @dataclass(frozen=True)
@@ -125,13 +134,15 @@ class Corpus:
         for chunk in self.chunks:
             yield from chunk.documents()
 
-    def vocabulary_rows(self) -> Iterator[list[Cell]]:
-        numbers = zip(self.term_counts.tolist(), self.term_documents.tolist(), strict=True)
-        for term, words, (count, documents) in zip(
-            self.vocabulary.terms, self.vocabulary.words_of_terms(), numbers, strict=True
-        ):
-            spellings = ", ".join(dict.fromkeys(word.spelling for word in words if word.spelling != term))
-            yield [term, words[0].pos, int(count) if count.is_integer() else count, documents, spellings]
+    def counted_terms(self) -> Iterator[TermCount]:
+        """One for each column of the counts."""
+        vocabulary = self.vocabulary
+        counts = self.term_counts.tolist()
+        each = zip(vocabulary.terms, vocabulary.words_of_terms(), counts, self.term_documents.tolist(), strict=True)
+        for term, words, count, documents in each:
+            spellings = list(dict.fromkeys(word.spelling for word in words if word.spelling != term))
+            occurrences = int(count) if count.is_integer() else count
+            yield TermCount(term, words[0].pos, words[0].parts, occurrences, documents, spellings)
 
     def save(self) -> None:
         """Write everything but the chunks, which are there already."""
@@ -165,7 +176,8 @@ class Corpus:
         """The two TSV files, which are for people and other programs."""
         with (self.folder / "vocabulary.tsv").open("wb") as file:
             file.write(tsv_line(VOCABULARY_COLUMNS))
-            file.writelines(map(tsv_line, self.vocabulary_rows()))
+            for each in self.counted_terms():
+                file.write(tsv_line([each.term, each.pos, each.occurrences, each.documents, ", ".join(each.spellings)]))
         with (self.folder / "documents.tsv").open("wb") as file:
             file.write(tsv_line(beside(["id"], self.metadata.values)))
             file.writelines(tsv_line([d.id, *map(d.metadata.get, self.metadata.values)]) for d in self.documents())
