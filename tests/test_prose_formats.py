@@ -1,31 +1,17 @@
 import random
-import runpy
 import zipfile
-from pathlib import Path
 
 import docx
 import pytest
+from documents import PARAGRAPH, SAMPLES, read, texts, write
 
 from topiccli.errors import InputError
 from topiccli.runtime import progress
-from topiccli.runtime.processes import Workers
-from topiccli.sources import reading
-from topiccli.sources.document import ReadOptions
 from topiccli.sources.wrapping import unwrap
 
-SAMPLES = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "readers_data.py"))
 SAVE = SAMPLES["ARTICLES"]
 pdf_of = SAMPLES["pdf_of"]
 pdf_text = SAMPLES["pdf_text"]
-PARAGRAPH = (
-    "週末は家族で高原のキャンプ場へ出かけ、焚き火を囲んで夕食を作りました。夜は冷え込みましたが、"
-    "電気毛布のおかげで朝までよく眠れました。翌日は近くの温泉に寄り、道の駅で野菜を買って帰りました。"
-)
-
-
-@pytest.fixture(autouse=True)
-def in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
@@ -33,19 +19,6 @@ def warnings(monkeypatch):
     heard = []
     monkeypatch.setattr(progress, "warn", lambda message: heard.append(str(message)))
     return heard
-
-
-def write(name, content):
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
-
-
-def read(*inputs, **options):
-    return list(reading.read_documents(inputs, ReadOptions(**options), Workers()))
-
-
-def texts(*inputs, **options):
-    return [document.text for document in read(*inputs, **options)]
 
 
 def wrapped(text, width):
