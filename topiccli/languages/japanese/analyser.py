@@ -1,23 +1,25 @@
 """Japanese text to a stream of words.
 
-Each distinct morpheme gets a code (see grammar.py), the grammar finds candidates in a text's codes, and each distinct
-candidate is read once. So nearly every morpheme costs only look-ups in dictionaries, and no Python statement.
+Each distinct morpheme gets a number (see codes.py), the grammar finds candidates among a text's kinds, and each
+distinct candidate is read once. So nearly every morpheme costs one look-up in a dictionary, and no Python statement.
 """
 
 import re
 import threading
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topiccli.languages.hashed import HashedForms
-from topiccli.languages.japanese.candidates import NO_WORD, TOO_LONG, Candidates
-from topiccli.languages.japanese.codes import CODE, FILLER, JOINER, SPACE, Codes
+from topiccli.languages.japanese.candidates import NOTHING, TOO_LONG, Candidates
+from topiccli.languages.japanese.codes import Codes
 from topiccli.languages.japanese.corrections import Corrections
-from topiccli.languages.japanese.grammar import CANDIDATES
+from topiccli.languages.japanese.grammar import CANDIDATES, NO_WORD_KINDS
 from topiccli.languages.japanese.links import JOINERS, link_word
 from topiccli.languages.japanese.mecab import SPACE_IN_LINE, short_lines, with_features
 from topiccli.languages.japanese.morphemes import Morpheme, morpheme_spans, read_morpheme
@@ -34,6 +36,23 @@ _LONGEST_STRETCH = 20_000  # characters; it bounds MeCab's output
 _STRETCH = re.compile(
     rf".{{1,{_LONGEST_STRETCH}}}\Z|.{{1,{_LONGEST_STRETCH}}}[\n。]|.{{1,{_LONGEST_STRETCH}}}", re.DOTALL
 )
+_IN_PHRASE = -1  # in the place of the number of each of a phrase's morphemes but its first
+_UNREAD = -1
+
+
+class _Text(NamedTuple):
+    """The morphemes of some documents."""
+
+    numbers: "array[int]"
+    offsets: list[int]  # of each document's first, and of the end
+    spans: list[Span]  # only where they were asked for
+
+
+class _Placed(NamedTuple):
+    """Candidates in text order."""
+
+    numbers: NDArray[np.int32]
+    places: NDArray[np.intp]  # of each one's first morpheme
 
 
 class Analyser:
@@ -48,15 +67,15 @@ class Analyser:
             self._finders.append(StopPhrases(choices.stop_phrases))
         if choices.phrases:
             self._finders.append(Phrases(choices.phrases))
-        self._phrase_starts: dict[str, list[Phrases | StopPhrases]] = {}  # the finders to ask at a code
-        self._phrase_codes: dict[Morpheme, str] = {}
+        self._phrase_starts: dict[int, list[Phrases | StopPhrases]] = {}  # the finders to ask at a morpheme
+        self._phrase_codes: dict[Morpheme, int] = {}
         self._codes = Codes()
-        self._morphemes = self._codes.morphemes
         self._line_codes = Memo(self._line_code)
-        self._corrected = Corrections(self._codes)
+        self._corrections = Corrections(self._codes)
         self._table = WordTable()
         self._candidates = Candidates()
-        self._candidate_numbers = Memo(self._read_candidate)
+        self._of_run = Memo[bytes, int](lambda numbers: self._read_candidate(self._codes.run(array("i", numbers))))
+        self._of_morpheme = np.zeros(0, np.int32)  # the candidate that each is when it stands alone
 
     def analyse(self, texts: Sequence[str], with_spans: bool) -> Found:
         with self._turn:
@@ -65,31 +84,17 @@ class Analyser:
     def _analyse(self, texts: Sequence[str], with_spans: bool) -> Found:
         stretched = [list(map(normalize, _stretches(text))) for text in texts]
         shown = [" ".join("".join(stretches).split()) for stretches in stretched] if with_spans else []
-        outputs = short_lines(chain.from_iterable(stretched))
-        numbers = array("i")
-        offsets = [0]
-        spans: list[Span] = []
-        for document, stretches in enumerate(stretched):
-            done = 0  # characters of the document's shown text
-            for lines in islice(outputs, len(stretches)):
-                codes = list(map(self._line_codes.__getitem__, lines))
-                joined = self._with_phrases(codes) if self._phrase_starts else codes
-                coded = self._corrected("".join(joined))
-                numbers.extend(map(self._candidate_numbers.__getitem__, CANDIDATES.findall(coded)))
-                if with_spans:
-                    places = morpheme_spans(map(self._morphemes.__getitem__, codes), shown[document], done)
-                    spans += self._candidate_spans(coded, _code_spans(joined, places))
-                    done = places[-1].end
-            offsets.append(len(numbers))
-
-        candidates = np.array(numbers, np.int32)
-        tokens, touches_next = self._candidates.in_text(candidates)
+        text = self._morphemes(stretched, shown)
+        kinds = self._codes.kinds_of(text.numbers)
+        self._corrections.apply(text.numbers, kinds)
+        candidates = self._placed(text.numbers, kinds)
+        tokens, touches_next = self._candidates.in_text(candidates.numbers)
         stream = Stream(
             tokens=tokens,
-            offsets=np.array(offsets),
-            weights=np.ones(len(candidates), np.float32),
+            offsets=np.searchsorted(candidates.places, text.offsets),
+            weights=np.ones(len(tokens), np.float32),
             touches_next=touches_next,
-            spans=Spans.of(spans) if with_spans else None,
+            spans=self._spans(candidates, Spans.of(text.spans)) if with_spans else None,
         )
         too_long = stream.documents()[stream.tokens == TOO_LONG].tolist()
         stream = stream.where(stream.tokens >= 0)
@@ -97,67 +102,102 @@ class Analyser:
         words = list(map(self._table.words.__getitem__, distinct.tolist()))
         return Found(replace(stream, tokens=tokens), words, too_long, shown)
 
-    def _line_code(self, line: str) -> str:
+    def _morphemes(self, stretched: list[list[str]], shown: list[str]) -> _Text:
+        text = _Text(array("i"), [0], [])
+        outputs = short_lines(chain.from_iterable(stretched))
+        for document, stretches in enumerate(stretched):
+            done = 0  # characters of the document's shown text
+            for lines in islice(outputs, len(stretches)):
+                numbers = list(map(self._line_codes.__getitem__, lines))
+                joined = self._with_phrases(numbers) if self._phrase_starts else numbers
+                text.numbers.fromlist(joined if joined is numbers else [each for each in joined if each != _IN_PHRASE])
+                if shown:
+                    places = morpheme_spans(self._codes.run(numbers), shown[document], done)
+                    text.spans.extend(_joined_spans(joined, places))
+                    done = places[-1].end
+            text.offsets.append(len(text.numbers))
+        return text
+
+    def _line_code(self, line: str) -> int:
         morpheme = read_morpheme(with_features(line))
-        if line == SPACE_IN_LINE:
-            return self._code(morpheme, SPACE)
-        if morpheme.surface in JOINERS and morpheme.kind.islower():
-            return self._code(morpheme, JOINER)
-        if morpheme.kind == "L" and not self._selection.candidate([morpheme]):
-            return self._code(morpheme, FILLER)
-        return self._code(morpheme)
+        is_filler = morpheme.kind == "L" and not self._selection.candidate([morpheme])
+        is_joiner = morpheme.surface in JOINERS and morpheme.kind != "x"
+        return self._code(morpheme, may_link=is_filler or is_joiner or line == SPACE_IN_LINE)
 
-    def _code(self, morpheme: Morpheme, mark: str = "") -> str:
-        code = self._codes.add(morpheme, mark)
-        if finders := [finder for finder in self._finders if finder.may_start(morpheme)]:
-            self._phrase_starts[code] = finders
-        return code
+    def _code(self, morpheme: Morpheme, may_link: bool = False) -> int:
+        number = self._codes.add(morpheme, may_link)
+        if self._finders and (finders := [finder for finder in self._finders if finder.may_start(morpheme)]):
+            self._phrase_starts[number] = finders
+        return number
 
-    def _with_phrases(self, codes: list[str]) -> list[str]:
-        """A phrase's code takes the place of its first morpheme's, and the codes of the others become empty."""
-        text = list(map(self._morphemes.__getitem__, codes))
-        joined = codes.copy()
-        for start, code in enumerate(joined):
-            if code not in self._phrase_starts:
+    def _with_phrases(self, numbers: list[int]) -> list[int]:
+        """A phrase's number takes the place of its first morpheme's."""
+        text = self._codes.run(numbers)
+        joined = numbers.copy()
+        for start, number in enumerate(joined):
+            if number not in self._phrase_starts:
                 continue
-            if matches := [match for finder in self._phrase_starts[code] if (match := finder.longest(text, start))]:
+            if matches := [match for finder in self._phrase_starts[number] if (match := finder.longest(text, start))]:
                 phrase, end = max(matches, key=lambda match: match.end)
                 if phrase not in self._phrase_codes:
                     self._phrase_codes[phrase] = self._code(phrase)
-                joined[start:end] = [self._phrase_codes[phrase], *[""] * (end - start - 1)]
+                joined[start:end] = [self._phrase_codes[phrase], *[_IN_PHRASE] * (end - start - 1)]
         return joined
 
-    def _read_candidate(self, codes: str) -> int:
-        run = self._codes.run(codes)
+    def _placed(self, text: "array[int]", kinds: bytearray) -> _Placed:
+        lengths = np.fromiter(map(len, CANDIDATES.split(bytes(kinds))), np.intp)
+        part = np.repeat(np.arange(len(lengths)) % 3, lengths)
+        numbers = np.full(len(text), NOTHING, np.int32)
+        alone = np.flatnonzero(part == 1)
+        numbers[alone] = self._standing_alone(np.frombuffer(text, np.int32)[alone])
+
+        is_run = lengths[2::3] > 0
+        ends = np.cumsum(lengths)[2::3][is_run]
+        starts = ends - lengths[2::3][is_run]
+        in_bytes = map(slice, (starts * text.itemsize).tolist(), (ends * text.itemsize).tolist())
+        numbers[starts] = np.fromiter(
+            map(self._of_run.__getitem__, map(text.tobytes().__getitem__, in_bytes)), np.int32
+        )
+        is_first = part != 2
+        is_first[starts] = True
+        places = np.flatnonzero(is_first)
+        return _Placed(numbers[places], places)
+
+    def _standing_alone(self, numbers: NDArray[np.int32]) -> NDArray[np.int32]:
+        unseen = len(self._codes.morphemes) - len(self._of_morpheme)
+        self._of_morpheme = np.append(self._of_morpheme, np.full(unseen, _UNREAD, np.int32))
+        unread = np.unique(numbers[self._of_morpheme[numbers] == _UNREAD])
+        self._of_morpheme[unread] = [
+            NOTHING if morpheme.kind in NO_WORD_KINDS else self._read_candidate([morpheme])
+            for morpheme in self._codes.run(unread.tolist())
+        ]
+        return self._of_morpheme[numbers]
+
+    def _read_candidate(self, run: list[Morpheme]) -> int:
         candidate = self._selection.candidate(run)
-        if candidate is None and run and self._with_links and (link := link_word(run)):
+        if candidate is None and self._with_links and (link := link_word(run)):
             return self._candidates.add(self._table.number(link), len(run), is_link=True)
         if candidate is None:
-            return self._candidates.add(NO_WORD)
+            return NOTHING
         if len(candidate.word.spelling) > TERM_CHARACTERS and candidate.word.pos != "phrase":
             return self._candidates.add(TOO_LONG)
         number = self._table.number(candidate.word)
         return self._candidates.add(number, candidate.morphemes, candidate.starts_as_noun, candidate.ends_as_noun)
 
-    def _candidate_spans(self, coded: str, code_spans: list[Span]) -> Iterator[Span]:
-        """One for each match of CANDIDATES, which together cover every code."""
-        first = 0
-        for match in CANDIDATES.finditer(coded):
-            morphemes = self._candidates.morphemes[self._candidate_numbers[match[1] or ""]]
-            last = first + max(morphemes, 1) - 1
-            yield Span(code_spans[first].start, code_spans[last].end)
-            first += len(CODE.findall(match[0]))
+    def _spans(self, candidates: _Placed, of_morphemes: Spans) -> Spans:
+        sizes = np.frombuffer(self._candidates.morphemes, np.int32)[candidates.numbers].clip(min=1)
+        return Spans(of_morphemes.starts[candidates.places], of_morphemes.ends[candidates.places + sizes - 1])
 
 
 def _stretches(text: str) -> list[str]:
     return _STRETCH.findall(text) if len(text) > _LONGEST_STRETCH else [text]
 
 
-def _code_spans(joined: list[str], morpheme_places: list[Span]) -> list[Span]:
-    """One for each code that is not empty. A phrase's covers all of its morphemes."""
+def _joined_spans(joined: list[int], morpheme_places: list[Span]) -> list[Span]:
+    """A phrase has one, which covers all of its morphemes."""
     spans: list[Span] = []
-    for code, span in zip(joined, morpheme_places, strict=True):
-        if code:
+    for number, span in zip(joined, morpheme_places, strict=True):
+        if number != _IN_PHRASE:
             spans.append(span)
         else:
             spans[-1] = Span(spans[-1].start, span.end)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 NO_WORD = -1
 TOO_LONG = -2
+NOTHING = 0  # the number of every candidate that is no word
 
 
 class Candidates:
@@ -18,6 +19,7 @@ class Candidates:
         self.starts_as_noun = array("b")
         self.ends_as_noun = array("b")  # so a noun that follows it may form a compound with it
         self.is_link = array("b")
+        self.add(NO_WORD)
 
     def add(
         self,

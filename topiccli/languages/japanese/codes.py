@@ -1,35 +1,45 @@
-"""A text as a string of codes, each a morpheme's kind and then its number, so that the grammar runs inside `re`."""
+"""A text as the numbers of its morphemes and a byte for each one's kind, so that the grammar runs inside `re`."""
 
 import re
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
 
 from topiccli.languages.japanese.morphemes import Morpheme
 
-CODE = re.compile(r"\D\d+")
-
-# Marks, between the kind and the number, of the morphemes that can link two words of a name.
-JOINER = "0"  # の and 等
-SPACE = "00"
-FILLER = "000"  # a Latin word that is no term
+# The morphemes that can link two words of a name have a mark in the place of their kind.
+JOINER = "12"  # の and 等
+SPACE = "_"
+FILLER = "0"  # a Latin word that is no term
+_MARK_OF_KIND = {"f": JOINER[0], "r": JOINER[1], "x": SPACE, "L": FILLER}
 
 
 class Codes:
+    """Each list has a value for every number."""
+
     def __init__(self) -> None:
-        self.morphemes: dict[str, Morpheme] = {}
+        self.morphemes: list[Morpheme] = []
+        self.kinds = bytearray()
 
-    def add(self, morpheme: Morpheme, mark: str = "") -> str:
-        code = f"{morpheme.kind}{mark}{len(self.morphemes) + 1}"
-        self.morphemes[code] = morpheme
-        return code
+    def add(self, morpheme: Morpheme, may_link: bool = False) -> int:
+        kind = morpheme.kind
+        self.kinds.append(ord(_MARK_OF_KIND.get(kind, kind) if may_link else kind))
+        self.morphemes.append(morpheme)
+        return len(self.kinds) - 1
 
-    def run(self, coded: str) -> list[Morpheme]:
-        return list(map(self.morphemes.__getitem__, CODE.findall(coded)))
+    def run(self, numbers: Iterable[int]) -> list[Morpheme]:
+        return list(map(self.morphemes.__getitem__, numbers))
+
+    def kinds_of(self, numbers: "array[int]") -> bytearray:
+        return bytearray(np.frombuffer(self.kinds, np.uint8)[np.frombuffer(numbers, np.int32)])
 
 
-def over_kinds(pattern: str) -> re.Pattern[str]:
-    """In the pattern, <NQ> is one morpheme of either kind, and <=00> one with that mark.
+def over_kinds(pattern: str) -> re.Pattern[bytes]:
+    """In the pattern, <NQ> is one morpheme of either kind, with a mark or without."""
+    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", _with_marks, pattern).encode())
 
-    <NQ*> skips a dozen or so of them far faster than a repeat, but may stop inside a code, so it is for lookaheads.
-    """
-    pattern = re.sub(r"<(\w+)\*>", r"[\1\\d]{0,90}+", pattern)
-    pattern = re.sub(r"<=(0+)>", r"(?:\\D\1[1-9]\\d*+)", pattern)
-    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"(?:[\1]\\d++)", pattern), re.ASCII)
+
+def _with_marks(kinds: re.Match[str]) -> str:
+    marks = "".join(_MARK_OF_KIND.get(kind, "") for kind in kinds[1])
+    return f"[{kinds[1]}{marks}]"

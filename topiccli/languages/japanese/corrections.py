@@ -1,6 +1,7 @@
-"""What only the neighbours of a morpheme give away. Each code is replaced by exactly one."""
+"""What only the neighbours of a morpheme give away. Each morpheme is replaced by exactly one."""
 
 import re
+from array import array
 from collections.abc import Callable
 from functools import partial
 
@@ -177,8 +178,7 @@ def _obligation(run: Run) -> Run:
     return run
 
 
-# Most patterns start on one kind, which `re` finds far sooner than one of several.
-_RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
+_RULES: list[tuple[re.Pattern[bytes], Callable[[Run], Run]]] = [
     (over_kinds("<a><N>(?=<z>)"), _verb_before_comma),
     (over_kinds("<s>(?:<I><i>)?<VX>(?:<i>?<b>|<uvmV>)?"), _honorific_noun),
     (over_kinds("<I>(?:<ia><w>?|<wf>)<VvubUXJj>"), _idiom),
@@ -194,8 +194,7 @@ _RULES: list[tuple[re.Pattern[str], Callable[[Run], Run]]] = [
     (over_kinds(f"<JydV><ONE>(?=<awr>{{1,3}}{_BEFORE_ABSENCE})"), _formal_noun),
     (over_kinds(f"<N>(?=<w>{_BEFORE_ABSENCE})"), _adjective_before_negation),
     (over_kinds(f"<NQRGOSJ><w>(?:<NQRGOSJ>{{1,3}}<w>){{1,4}}(?={_BEFORE_ABSENCE})"), _neither),
-    (over_kinds("<V><n>"), _adverb),
-    (over_kinds("<U><n>"), _adverb),
+    (over_kinds("<VU><n>"), _adverb),
     (over_kinds("<J><x>"), _long_time),
     (over_kinds("<t><g>"), _possible),
     (over_kinds("<n>(?:<oe><w>?)?<xAQ>"), _obligation),
@@ -208,16 +207,16 @@ class Corrections:
         self._new_codes = Memo(codes.add)
         self._rules = [(pattern, Memo(partial(self._corrected, rule))) for pattern, rule in _RULES]
 
-    def __call__(self, coded: str) -> str:
-        for pattern, corrected in self._rules:
-            coded = pattern.sub(partial(_look_up, corrected), coded)
-        return coded
+    def apply(self, numbers: "array[int]", kinds: bytearray) -> None:
+        """Changes both in place."""
+        for pattern, corrections in self._rules:
+            for match in pattern.finditer(kinds):
+                run = slice(*match.span())
+                if corrected := corrections[numbers[run].tobytes()]:
+                    numbers[run] = corrected
+                    kinds[run] = map(self._codes.kinds.__getitem__, corrected)
 
-    def _corrected(self, rule: Callable[[Run], Run], coded: str) -> str:
-        run = self._codes.run(coded)
+    def _corrected(self, rule: Callable[[Run], Run], numbers: bytes) -> "array[int] | None":
+        run = self._codes.run(array("i", numbers))
         corrected = rule(run)
-        return coded if corrected == run else "".join(map(self._new_codes.__getitem__, corrected))
-
-
-def _look_up(corrected: Memo[str, str], match: re.Match[str]) -> str:
-    return corrected[match[0]]
+        return None if corrected == run else array("i", map(self._new_codes.__getitem__, corrected))

@@ -37,14 +37,16 @@ _SHAPES = {
     "phrase": _Shape("<W>", _NOUN_ENDING),
     "suffix": _Shape("<P>{0,2}<S><ST>{0,3}", f"{negation.OF_NOUN}?"),  # after a bracket, MeCab takes 店 for one
 }
-# Shortcuts for the commonest candidates, which match just what their shapes would.
-_LONE_NOUN = f"<{NOUN_KINDS}>(?![FSTEYZugGOI]|{negation.NEAR})"
-_LONE_VERB = f"<VvubtgUX>(?![XYZSamvbtguew]|{negation.NEAR})"
+# The commonest candidates, which are just what their shapes would match.
+_LONE_NOUN = f"<{NOUN_KINDS}>(?!<FSTEYZugGOI>|{negation.NEAR})"
+_LONE_VERB = f"<VvubtgUX>(?!<XYZSamvbtguew>|{negation.NEAR})"
 _ANY_SHAPE = "|".join(f"(?:{shape.stem}){shape.ending}" for shape in _SHAPES.values())
+NO_WORD_KINDS = "xnmewodqhpclazfirsyTYZ"  # no candidate starts with one
 
-# Finds each candidate word, and "" for each stretch between two.
+# Splits a text into threes: what is no word, morphemes that each stand alone, and one other candidate.
 CANDIDATES = over_kinds(
-    rf"(?!\D0)[xnmewodqhpclazfirsyTYZ\d]++|({_LONE_NOUN}|{LINK_SHAPE}|{_LONE_VERB}|{_ANY_SHAPE})|\D\d+"
+    f"((?>(?:[{NO_WORD_KINDS}]++|{_LONE_NOUN}|{_LONE_VERB}|(?!{LINK_SHAPE})<{NO_WORD_KINDS}>){{0,200}}))"
+    f"((?:{LINK_SHAPE}|{_ANY_SHAPE})?)"
 )
 _SHAPE = over_kinds("|".join(f"(?P<{name}>{shape.stem}){shape.ending}" for name, shape in _SHAPES.items()))
 
@@ -89,10 +91,10 @@ def read_word(run: Sequence[Morpheme]) -> Reading:
 
 @lru_cache(maxsize=2**14)
 def _parse(kinds: str) -> _Parse:
-    match = _SHAPE.fullmatch("0".join(kinds) + "0")
+    match = _SHAPE.fullmatch(kinds.encode())
     if not match or not match.lastgroup:
         return _Parse(None)
-    stem_size = len(match[match.lastgroup]) // 2
+    stem_size = len(match[match.lastgroup])
     return _Parse(match.lastgroup, stem_size, any(kind in "nZ" for kind in kinds[stem_size:]))
 
 

@@ -10,7 +10,7 @@ from topiccli.languages.word import LINK, PARTICLE, Word
 JOINERS = ("の", "等")
 _MOST_DIGITS = 4  # a year; more would let a telephone number into a term
 # It takes only morphemes that are no words, so the words are the same with or without it.
-LINK_SHAPE = f"(?:<={JOINER}>|<={SPACE}>(?:(?:<D>|<={FILLER}>)<={SPACE}>){{0,2}})(?=<PBFL{NOUN_KINDS}>)"
+LINK_SHAPE = f"(?:<{JOINER}>|<{SPACE}>(?:<D{FILLER}><{SPACE}>){{0,2}})(?=<PBFL{NOUN_KINDS}>)"
 
 
 def link_word(run: Sequence[Morpheme]) -> Word | None:

@@ -7,7 +7,7 @@ from topiccli.languages.japanese.morphemes import Morpheme
 from topiccli.languages.word import NEGATED, Word
 
 # Nearly every word fails this one quick test, and is spared the patterns that follow it.
-NEAR = "<awrfzdiyomeubtvgjXUHMDKCSE*><nZ>"
+NEAR = "<awrfzdiyomeubtvgjXUHMDKCSE>{0,20}+<nZ>"
 _NEGATION_IS_NEAR = f"(?={NEAR})"
 
 _AUXILIARY = "<mvbtgu>|<e><w>?<vbtj>|<w><u>|<e>(?=<n>)"
