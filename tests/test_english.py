@@ -46,6 +46,7 @@ def terms(text, language="en"):
         ("No, it works", "work"),
         ("It no longer works", "not work"),
         ("I don't think it's clean", "not clean"),
+        ("The TV worked but the shower didn't", "TV|work|shower|not"),
         ("I don't think the room was clean", "room|not clean"),
         ("I do not believe immigrants are a problem", "immigrant|not problem"),
         ("I don't think that the hotel staff will help", "hotel|staff|not help"),

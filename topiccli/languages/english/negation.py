@@ -26,6 +26,7 @@ _BEFORE_OBJECTS = word_set("of about in")  # think much of, believe in
 _PRONOUNS = _SUBJECTS | word_set("it you there")
 _SUBJECT_ENDS = word_set("that as so after before where it you there")
 _BEFORE_NOUNS = word_set("no without any have enough")
+_NOT = Word("not" + NEGATED, "not", "noun")
 _LONGEST_REACH = 12  # tokens
 
 
@@ -43,6 +44,8 @@ def negations(placed: Sequence[Placed]) -> Iterator[Negation]:
         following = [each.token for each in placed[place + 1 : place + 1 + _LONGEST_REACH]]
         distance = _distance_to_target(following)
         if distance is None:
+            if _is_contrast(placed, place):
+                yield Negation(place, place, _NOT)
             continue
         target = place + 1 + distance
         done = target + 1
@@ -71,6 +74,14 @@ def _is_idiom(placed: Sequence[Placed], place: int) -> bool:
         return False
     is_best = _folded(placed, be) in ("be", "been") and _folded(placed, be + 1) in _PRAISE
     return is_best or _is_never_enough([each.token for each in placed[place + 1 : place + 1 + _LONGEST_REACH]])
+
+
+def _is_contrast(placed: Sequence[Placed], place: int) -> bool:
+    """In "the room was clean but the bath was not", what is denied is left out."""
+    before = [each.token for each in placed[max(0, place - _LONGEST_REACH) : place]]
+    clause = list(takewhile(_continues_clause, reversed(before)))
+    has_subject = any(token.kind is Kind.CONTENT for token in clause)
+    return has_subject and _folded(placed, place - len(clause) - 1) in ("but", "while")
 
 
 def _is_never_enough(following: list[Token]) -> bool:

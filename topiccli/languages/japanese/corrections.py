@@ -7,6 +7,7 @@ from functools import partial
 
 from topiccli.languages.japanese.codes import Codes, over_kinds
 from topiccli.languages.japanese.morphemes import Morpheme, morphemes_of
+from topiccli.languages.japanese.negation import ABSENCE
 from topiccli.runtime.memo import Memo
 
 Run = list[Morpheme]
@@ -23,6 +24,7 @@ _HIRAGANA = re.compile("[ぁ-ゖ]{3,}")
 _NOT_OF_AMOUNT = re.compile("建て|(?![間目分前後中半強弱余超内末来程度台代用増減次上下時])[一-鿿]")
 _SENTENCE_ENDS = ("。", "!", " ", "ね", "な", "駄目")
 _ADVERBS = ("思わず", "おもわず", "絶えず", "たえず", "残らず", "すかさず")
+_LINKING_VERBS = ("引き続く", "含める", "巡る", "因る", "合わせる", "加える")
 _BEFORE_ABSENCE = "<r>?(?:<t><m>)?<n>"
 _MUST = re.compile("(ないと|なければ|ねば|なきゃ|なくちゃ|なくては)")
 
@@ -131,6 +133,34 @@ def _verb_after_even_if(run: Run) -> Run:
     return [*particles, verb._replace(kind="V")] if particles[-1].key == "も" and verb.key in ("来る", "行く") else run
 
 
+def _absence_after_even_if(run: Run) -> Run:
+    """The ない of 探してもない says that there is none, and denies no search."""
+    verb, _, particle, last = run
+    if particle.key != "も" or last.base not in ("ない", "無い"):
+        return run
+    if verb.key == "願う":  # 願ってもない is praise
+        return [*run[:-1], last._replace(kind="x")]
+    return [*run[:-1], last._replace(kind="J", key=ABSENCE.key, base=ABSENCE.spelling)]
+
+
+def _not_felt(run: Run) -> Run:
+    """不満は感じない says what 不満はない does."""
+    return [*run[:-1], run[-1]._replace(kind="t")] if run[-1].key == "感ずる" else run
+
+
+def _stem_in_noun(run: Run) -> Run:
+    """With nothing before it to act on, the 使い of 使い勝手 and the 空き of 空き店舗 are no verbs."""
+    verb, noun = run
+    if verb.surface == verb.base or verb.key in _LINKING_VERBS:
+        return run
+    return _bound([verb._replace(key=verb.surface), noun], "N")
+
+
+def _half_past(run: Run) -> Run:
+    """The 半 of 13時半 belongs to the number."""
+    return [*run[:-1], run[-1]._replace(kind="S")] if run[-1].surface == "半" else run
+
+
 def _only_or_surprise(run: Run) -> Run:
     """水しか出ない and こんなに広いとは思わなかった both affirm."""
     is_surprise = run[0].key in ("こんな", "あんな", "まさか") and any(
@@ -191,6 +221,10 @@ _RULES: list[tuple[re.Pattern[bytes], Callable[[Run], Run]]] = [
     (over_kinds("<K>(?:<K>+|<SCN><NOQSo>|<OA>)"), _numeral_in_noun),
     (over_kinds("<s>(?><NQCRAGOEIHMLDKPBSVvXgubtUJjrmydeowaif>{0,10})<n>"), _only_or_surprise),
     (over_kinds("<e><w><v>"), _verb_after_even_if),
+    (over_kinds("<VvUXu><e><w><n>"), _absence_after_even_if),
+    (over_kinds("<aw>(?<=<NQGOES>.)<r>{0,2}<U>(?=<m>?<n>)"), _not_felt),
+    (over_kinds("<V>(?<!<iaow>.)<NQGO>"), _stem_in_noun),
+    (over_kinds("<DK><CS><O>(?!<NQGOS>)"), _half_past),
     (over_kinds(f"<JydV><ONE>(?=<awr>{{1,3}}{_BEFORE_ABSENCE})"), _formal_noun),
     (over_kinds(f"<N>(?=<w>{_BEFORE_ABSENCE})"), _adjective_before_negation),
     (over_kinds(f"<NQRGOSJ><w>(?:<NQRGOSJ>{{1,3}}<w>){{1,4}}(?={_BEFORE_ABSENCE})"), _neither),

@@ -10,7 +10,7 @@ from topiccli.languages.word import NEGATED, Word
 NEAR = "<awrfzdiyomeubtvgjXUHMDKCSE>{0,20}+<nZ>"
 _NEGATION_IS_NEAR = f"(?={NEAR})"
 
-_AUXILIARY = "<mvbtgu>|<e><w>?<vbtj>|<w><u>|<e>(?=<n>)"
+_AUXILIARY = "<mvbtgu>|<e><w>?<vbtj>|<w><u>|<e><w>?(?=<n>)"
 _NOT_DONE = f"(?>(?:{_AUXILIARY}){{0,8}})<n>"
 _ABSENT = "(?:<t><m>?)?<n>"  # ない, ありません
 # Each of なければならない, ざるを得ない, ずにはいられない and なくはない is two negations.
@@ -38,6 +38,7 @@ OF_ADJECTIVE = f"(?:{_NEGATION_IS_NEAR}(?:(?:<w><r><o>)?<wr>{{0,3}}(?:{_ABSENT}|
 VERB_ENDING = f"(?>(?:{_AUXILIARY}){{0,8}})(?:{_NEGATION_IS_NEAR}(?:<n>|{_OF_CLAUSE}){_REST})?"
 
 CAN = "出来る"
+ABSENCE = Word("無い" + NEGATED, "ない", "adjective")  # of something that is no term
 _UNABLE = "+れ" + NEGATED  # 使えない is not 使わない
 _NEGATIVE_STEM = dict(zip("うくぐすつぬぶむる", "わかがさたなばまら", strict=True))
 _POTENTIAL_STEM = dict(zip("うくぐすつぬぶむる", "えけげせてねべめれ", strict=True))

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from topiccli.languages import english_words
 from topiccli.languages.japanese.grammar import read_word
 from topiccli.languages.japanese.morphemes import Morpheme
-from topiccli.languages.japanese.negation import CAN
+from topiccli.languages.japanese.negation import ABSENCE, CAN
 from topiccli.languages.word import NEGATED, Word
 
 _CANNOT = Word(CAN + NEGATED, "できない", "verb")
-_THERE_IS_NONE = Word("無い" + NEGATED, "ない", "adjective")
 _FRAGMENT = re.compile(r"[A-Za-zぁ-ヿ々〆]|[ーっッぁぃぅぇぉァィゥェォゃゅょャュョんン].*|w+")
 
 
@@ -59,4 +58,4 @@ def _negation_alone(negated: Word, noun: Word, following: Morpheme) -> Word | No
     ending = negated.spelling.removeprefix(noun.spelling)
     if ending == _CANNOT.spelling:
         return _CANNOT
-    return _THERE_IS_NONE if ending == _THERE_IS_NONE.spelling and following.surface in ("が", "は") else None
+    return ABSENCE if ending == ABSENCE.spelling and following.surface in ("が", "は") else None
