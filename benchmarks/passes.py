@@ -13,6 +13,7 @@ from topiccli.corpus.store import Corpus
 from topiccli.engine.kernels.compiling import use_threads
 from topiccli.engine.loading import Selection, corpus_loaders
 from topiccli.engine.shards import Host
+from topiccli.models.consensus.start import find_consensus
 from topiccli.models.methods.em import Em
 from topiccli.models.methods.lda_gibbs import GibbsLDA
 from topiccli.models.problem import Problem
@@ -44,7 +45,6 @@ if __name__ == "__main__":
     corpus = Corpus.open(parser.parse_args().corpus)
     terms = len(corpus.vocabulary.terms)
     everything = Selection(
-        used=np.ones(len(corpus.hashes), bool),
         columns=np.arange(terms, dtype=np.int32),
         terms=terms,
         weigh=Weighting("count").apply,
@@ -52,5 +52,6 @@ if __name__ == "__main__":
     loaders = corpus_loaders(corpus, everything, sys.maxsize)
     for name, topics in (("Em", 50), ("GibbsLDA", 50), ("GibbsLDA", 100), ("GibbsLDA", 1000)):
         problem = Problem(terms, topics, shards=1, seed=0, iterations=1000)
+        problem = problem.starting_from(find_consensus(problem, loaders[0].load().counts, None, jobs=2).start)
         by_threads = milliseconds(METHODS[name](problem), loaders)
         row(name, topics, by_threads[1], by_threads[2], by_threads[1] / by_threads[2])

@@ -7,10 +7,8 @@ from browser import open_page
 from running import ARTICLES, LINES, NEW, PURCHASES, SURVEY, plant, planted_order, refusal, run, worst_distance, write
 from scipy import stats
 
-from topiccli.analysis.choosing import Trial, choice_among
 from topiccli.analysis.perplexity import STEPS, STRENGTHS, scored_half
 from topiccli.languages.stream import Stream
-from topiccli.output.presenters.choosing import advice
 from topiccli.sources.dates import period_of, read_date
 
 
@@ -81,28 +79,6 @@ def test_weak_topics_get_a_plain_word(made):
     arrays["topic_word"][2], arrays["topic_share"] = arrays["topic_word"][0], np.array([0.5, 0.49, 0.01])
     np.savez("weak.npz", **arrays)
     assert run("evaluate", "weak.npz", "--by-topic").column("weakness") == ["", "", "tiny, twin of 1, all common terms"]
-
-
-@pytest.mark.parametrize(
-    ("perplexities", "npmis", "pick", "is_edge"),
-    [
-        ([500, 300, 299, 298], [0.1, 0.2, 0.3, 0.3], 10, False),
-        ([900, 600, 400, 385], [0.1, 0.2, 0.3, 0.3], 20, False),
-        ([900, 800, 710, 640], [0.2, 0.25, 0.245, 0.2], 20, False),
-        ([900, 800, 710, 640], [0.1, 0.2, 0.25, 0.3], 40, True),
-    ],
-)
-def test_the_rule_for_choosing_k(perplexities, npmis, pick, is_edge):
-    choice = choice_among([Trial(*row, None) for row in zip([5, 10, 20, 40], perplexities, npmis, strict=True)])
-    assert (choice.recommended.topics, "edge" in str(advice(choice))) == (pick, is_edge)
-
-
-def test_choose_k_reports_stability_and_draws(made):
-    output = run("choose-k", "plsa", made("corpus"), "-k", "2,3,8", "--chart", "k.html")
-    assert output.columns[:4] == ["topics", "perplexity", "npmi", "recommended"]
-    assert output.by("topics", "recommended") == {"2": "no", "3": "yes", "8": "no"}
-    stability = output.column("stability", float)
-    assert stability[1] > 0.9 > stability[2] and Path("k.html").exists()
 
 
 @pytest.mark.parametrize("rank", ["distinctive", "relevance", "frex", "lift"])
@@ -297,9 +273,10 @@ def test_recommendations_are_the_likeliest_items_that_a_row_lacks(made):
     new = write("new.csv", f"customer,item,quantity\nold,{items[0]},1\nold,{items[5]},2\nnew,宇宙船,1\n")
     scores = shares_matrix(run("assign", model, new))[0] @ arrays["topic_word"]
     scores[[0, 5]] = 0
-    popular = np.argsort(-arrays["topic_share"] @ arrays["topic_word"])
-    expected = [items[item] for item in (*np.argsort(-scores)[:3], *popular[:3])]
-    assert run("recommend", model, new, "--top", 3).column("item") == expected
+    found = list(map(items.index, run("recommend", model, new, "--top", 3).column("item")))
+    assert found[:3] == np.argsort(-scores)[:3].tolist()
+    popularity = arrays["topic_share"] @ arrays["topic_word"]  # in which items may tie
+    np.testing.assert_allclose(popularity[found[3:]], np.sort(popularity)[:-4:-1], rtol=1e-5)
     assert run("shares", model, PURCHASES, "--by", "region").rows
 
 
@@ -344,7 +321,7 @@ def test_shares_cross_a_period_with_a_group(made):
 def test_topics_are_named_in_the_sheet_that_show_topics_writes(made):
     model = made("lda.npz")
     sheet = run("show-topics", model, "--wide").text.split("\n")
-    assert sheet[0] == "topic\tshare\tlabel\tterms"
+    assert sheet[0] == "topic\tshare\tlabel\tterms\tstability"
     sheet[2] = sheet[2].replace("\t\t", "\t装備\t")
     named = run("label", model, write("names.tsv", "\n".join(sheet)), "-o", "named.npz")
     assert named.by("topic", "label") == {"1": "", "2": "装備", "3": ""}

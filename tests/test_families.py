@@ -168,8 +168,7 @@ def test_each_row_of_a_batch_keeps_its_document_and_covariate():
     corpus = Corpus.open(Path("corpus"))
     terms = corpus.vocabulary.terms
     columns = np.array([int(term[1:]) if term.startswith("w") else -1 for term in terms], np.int32)
-    used = np.arange(len(ROWS)) % 5 > 0
-    loaders = corpus_loaders(corpus, Selection(used, columns, 12, Weighting("count").apply, ("team",)), 2000)
+    loaders = corpus_loaders(corpus, Selection(columns, 12, Weighting("count").apply, ("team",)), 2000)
     texts = [document.text.split() for document in corpus.documents()]
     seen = []
     for loader in loaders:
@@ -179,7 +178,7 @@ def test_each_row_of_a_batch_keeps_its_document_and_covariate():
             assert row.tolist() == [texts[document].count(f"w{term}") for term in range(12)]
         seen += batch.documents.tolist()
     assert 1 < len(loaders) < len(corpus.chunks)
-    assert sorted(seen) == [number for number in range(len(ROWS)) if number % 5 and number % 7]
+    assert sorted(seen) == [number for number in range(len(ROWS)) if number % 7]
 
 
 def test_the_families_are_light_to_import():

@@ -138,7 +138,8 @@ def test_the_objective_never_falls(method, made):
 def test_the_log_shows_the_search_for_beta_and_changes_nothing(made):
     log = logged("plsa", made("corpus"), "-k", 3)
     betas = log.column("beta", float)
-    assert betas[0] == 1 and min(betas) < betas[-1] == settings("model.npz")["priors"]["beta"]
+    scores = {float(row["beta"]): float(row["held_out"]) for row in log.rows if row["held_out"]}
+    assert len(scores) >= 3 and max(scores, key=scores.get) == betas[-1] == settings("model.npz")["priors"]["beta"]
     assert np.diff(log.column("seconds", float)).min() >= 0
     assert Path("model.npz").read_bytes() == made("plsa.npz").read_bytes()
     logged("lda", made("corpus"), "-k", 3)

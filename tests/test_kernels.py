@@ -14,6 +14,7 @@ from topiccli.engine.kernels.compiling import lane_copy, lane_zeros
 from topiccli.engine.kernels.counting import add_exactly, column_sums, count_pairs, histogram
 from topiccli.engine.kernels.mixture import expected_counts, temper
 from topiccli.engine.kernels.searching import Search
+from topiccli.models.consensus.chains import View
 from topiccli.models.folding import FoldIn
 from topiccli.models.methods import em, factorised, sweep
 from topiccli.models.methods.cells import schedule
@@ -59,6 +60,26 @@ def test_an_em_iteration_is_the_tempered_posterior_summed():
     [word_sums], _ = em.iterate_shard(lane_copy(p_z * p_wz**beta), beta, False, shard)
     np.testing.assert_allclose(shard["state"][:, :5], summed(n_dz, 1), rtol=1e-4)
     np.testing.assert_allclose(word_sums[:, :5], summed(summed(n_dz, 1), 0), rtol=1e-4)
+
+
+@pytest.mark.parametrize("topics", SIZES)
+def test_a_chain_is_tempered_em_with_its_seeds(topics):
+    counts = random_counts()
+    seeds = positive(4, 1).astype(np.float32)
+    view = View(counts, seeds)
+    n_dk = positive(30, topics)
+    found = view.word_sums(n_dk, iterations=2)
+    n_wk = counts.T @ n_dk
+
+    def summed(axis):
+        posterior = n_wk.sum(axis=0) ** (1 - 2 * view.beta) * (n_dk[:, None] * n_wk[None]) ** view.beta
+        return (counts.toarray()[:, :, None] * posterior / posterior.sum(axis=2, keepdims=True)).sum(axis=axis)
+
+    for _ in range(2):
+        n_wk[:4, :1] += seeds
+        n_dk = summed(1)
+        n_wk = summed(0)
+    np.testing.assert_allclose(found, n_wk, rtol=2e-4)
 
 
 @pytest.mark.parametrize(("alpha", "beta", "leave_out"), [(0, 1, False), (0, 0.8, False), (0.3, 1, True)])

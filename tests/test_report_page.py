@@ -29,6 +29,7 @@ def made_up(count=3, suffix=""):
             "share": 2 * number / (count * (count + 1)),
             "coherence": 0.1,
             "exclusivity": 0.5,
+            "stability": 0.75,
             "weakness": f"tiny{suffix}" if number == 1 else "",
             "x": float(number % 2),
             "y": 0.0,
@@ -233,11 +234,9 @@ def test_map_labels_keep_apart_when_topics_coincide(show):
         assert a["right"] <= b["left"] or b["right"] <= a["left"] or abs(a["y"] - b["y"]) >= a["height"]
 
 
-@pytest.mark.parametrize("one_seed", [False, True])
-def test_choose_k(show, one_seed):
-    rows = [row | {"stability": None} if one_seed else row for row in ROWS]
-    page = show(choose_k_page({"title": "Recommended: 10 topics", "reason": MARKUP, "rows": rows}))
+def test_choose_k(show):
+    page = show(choose_k_page({"title": "Recommended: 10 topics", "reason": MARKUP, "rows": ROWS}))
     assert page.inner_text("h1") == "Recommended: 10 topics"
     assert page.inner_text("#reason") == MARKUP
-    assert page.locator("figure .annotation").all_text_contents() == ["K = 10"] * (2 if one_seed else 3)
+    assert page.locator("figure .annotation").all_text_contents() == ["K = 10"] * 3
     assert "K = 10" in svg_text(page.locator("figure").first)

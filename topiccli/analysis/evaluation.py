@@ -35,6 +35,7 @@ class Scores(NamedTuple):
     npmi: float | None
     diversity: float
     exclusivity: float
+    stability: float | None
     topics: list[TopicScores]
 
 
@@ -83,6 +84,7 @@ class Evaluation:
             npmi=float(self._coherence.by_topic().mean()) if self._documents else None,
             diversity=diversity(self._model),
             exclusivity=float(exclusivity(self._model).mean()),
+            stability=None if self._model.stability is None else float(self._model.stability.mean()),
             topics=topics,
         )
 

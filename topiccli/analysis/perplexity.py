@@ -12,6 +12,7 @@ from topiccli.languages.stream import Stream
 from topiccli.models.folding import FoldIn
 from topiccli.models.methods.plsa import UNSEEN
 from topiccli.models.model import Model
+from topiccli.models.topics import Topics
 
 STRENGTHS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0)  # of the prior on a document's shares, in tokens
 STEPS = 30
@@ -26,8 +27,8 @@ class Completion:
     Evaluation methods for topic models.
     """
 
-    def __init__(self, model: Model, jobs: int) -> None:
-        words = lane_copy((1 - UNSEEN) * model.topic_word.T + UNSEEN / len(model.vocabulary))
+    def __init__(self, model: Model | Topics, jobs: int) -> None:
+        words = lane_copy((1 - UNSEEN) * model.topic_word.T + UNSEEN / model.topic_word.shape[1])
         self._folds = [FoldIn(words, strength * model.topic_share, jobs=jobs) for strength in STRENGTHS]
         self._log_likelihoods = np.zeros((len(STRENGTHS), 2))  # at each strength, of each group
         self._words = words  # V × K

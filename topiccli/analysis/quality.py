@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from topiccli.analysis.ranking import top_of
 from topiccli.models.model import Model
+from topiccli.models.topics import Topics
 
 if TYPE_CHECKING:
     from topiccli.engine.batches import Counts
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 TOP_TERMS = 10
 TINY = 0.1  # of an even share
 TWIN = 0.8  # cosine of two topics
+STABLE = 0.8  # a topic with this stability nearly always comes back
+UNSTABLE = 0.6  # one with less often does not
 COMMON_LIFT = 2.0  # a top term that is less than this much likelier in its topic than overall
 _UNITS = 2**26  # its square is within float64's whole numbers
 _TERMS_AT_ONCE = 4096
@@ -23,10 +26,11 @@ class Weakness(NamedTuple):
     is_tiny: bool
     twin: int | None  # an earlier topic that is nearly the same
     is_common: bool  # its top terms are those of every topic
+    is_unstable: bool
 
     @property
     def is_weak(self) -> bool:
-        return self.is_tiny or self.twin is not None or self.is_common
+        return self.is_tiny or self.twin is not None or self.is_common or self.is_unstable
 
 
 class Coherence:
@@ -35,7 +39,7 @@ class Coherence:
     See Lau, Newman and Baldwin 2014, Machine reading tea leaves.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model | Topics) -> None:
         top = top_terms(model)
         topics, terms = top.shape
         self._terms, places = np.unique(top, return_inverse=True)
@@ -61,7 +65,7 @@ class Coherence:
         return np.asarray(npmi.sum(axis=1) / max(len(first), 1))
 
 
-def top_terms(model: Model) -> NDArray[np.intp]:
+def top_terms(model: Model | Topics) -> NDArray[np.intp]:
     """K × TOP_TERMS, the likeliest first."""
     return top_of(model.topic_word, TOP_TERMS)
 
@@ -111,4 +115,5 @@ def weaknesses(model: Model) -> list[Weakness]:
     is_tiny = model.topic_share * model.topics < TINY
     to_earlier = np.tril(similarities(model, model), -1)
     twins = [int(row.argmax()) if row.max() >= TWIN else None for row in to_earlier]
-    return list(map(Weakness, is_tiny.tolist(), twins, is_common.tolist()))
+    is_unstable = np.zeros(model.topics, np.bool_) if model.stability is None else model.stability < UNSTABLE
+    return list(map(Weakness, is_tiny.tolist(), twins, is_common.tolist(), is_unstable.tolist()))

@@ -1,6 +1,7 @@
 """Commands that make or change a model."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict, Unpack
 
@@ -21,13 +22,15 @@ from topiccli.api.frontend import delivered, summarise
 from topiccli.errors import NoDocuments, UsageError
 from topiccli.limits import TOPICS
 from topiccli.messages import msg, speaking
+from topiccli.models.options import UNCHOSEN
 from topiccli.options import Commas, File, Flag, Number, Option, Share, StrPath, Whole, WordGroups, path_of
 from topiccli.output import claims
 from topiccli.parameters import Parameter, parameters_of
-from topiccli.runtime.progress import note
+from topiccli.runtime.progress import hushed, note
 
 if TYPE_CHECKING:
     from topiccli.api.results import Model
+    from topiccli.corpus.store import Corpus
     from topiccli.models.family import AnyFamily
     from topiccli.models.options import Options
     from topiccli.output.table import Table
@@ -104,6 +107,8 @@ def fit(kind: str, input: Input, *, output: ModelOutput = None, **options: Any) 
     from topiccli.engine.training import Run
     from topiccli.models import fitting
 
+    if chosen.topics == UNCHOSEN:
+        chosen = _with_chosen_topics(corpus, family, chosen, inputs.local.jobs)
     log = options.get("log")
     run = Run(
         jobs=inputs.local.jobs,
@@ -133,9 +138,18 @@ def choose_k(
     input: Input,
     *,
     topics: Annotated[
-        Sequence[int], Option(Commas(Whole(1, TOPICS), "K,K,..."), msg("The numbers of topics to try."), short="-k")
-    ],
-    seeds: Annotated[int, Option(Whole(), msg("Fits of each K; stability needs two."))] = 2,
+        Sequence[int] | None,
+        Option(
+            Commas(Whole(1, TOPICS), "K,K,..."),
+            msg("The numbers of topics to try."),
+            msg("a search from 2 to 50, as in {command.fit}"),
+            short="-k",
+        ),
+    ] = None,
+    seeds: Annotated[
+        int | None,
+        Option(Whole(), msg("Fits of each K, whose scores are averaged."), msg("1 to 3, by the corpus's size")),
+    ] = None,
     chart: Annotated[
         StrPath | None, Option(Written("FILE.html", claims.Kind.PAGE), msg("Also draw the scores as a page."))
     ] = None,
@@ -143,7 +157,7 @@ def choose_k(
     **options: Any,
 ) -> "Table":
     """Try several numbers of topics, and recommend one."""
-    from topiccli.analysis.choosing import choose
+    from topiccli.analysis.choosing import choose, set_up_trials
     from topiccli.api.opening import chosen_terms, open_inputs
     from topiccli.models.families import family_named
     from topiccli.output.page import choose_k_page, write_page
@@ -151,10 +165,11 @@ def choose_k(
     from topiccli.output.table import document_locale
 
     family = family_named(kind)
-    chosen = _model_options(family, options | {"topics": max(topics)})
+    chosen = _model_options(family, options)
     inputs = open_inputs(input, options)
     corpus = inputs.corpus_to_fit(chosen_terms(options))
-    choice = choose(corpus, family, chosen, list(set(topics)), seeds, inputs.local.jobs)
+    grid = list(set(topics or ()))
+    choice = choose(corpus, family, set_up_trials(corpus, family, chosen, grid), inputs.local.jobs, grid, seeds)
     note(advice(choice))
     locale = document_locale(corpus.vocabulary.terms)
     if chart:
@@ -230,6 +245,17 @@ def label(
     after = saved(with_labels(before, names if isinstance(names, Mapping) else read_labels(str(names), before)), output)
     summarise(topic_table(after, ranked_topics(after)), output)
     return after
+
+
+def _with_chosen_topics(corpus: "Corpus", family: "AnyFamily", options: Any, jobs: int) -> Any:
+    from topiccli.analysis.choosing import choose, set_up_trials
+    from topiccli.output.presenters.choosing import chosen_for_fit
+
+    with hushed():  # the fit says it all again
+        setup = set_up_trials(corpus, family, options)
+    choice = choose(corpus, family, setup, jobs)
+    note(chosen_for_fit(choice))
+    return replace(options, topics=choice.recommended.topics)
 
 
 def _model_options(family: "AnyFamily", given: Mapping[str, Any]) -> "Options":

@@ -53,7 +53,6 @@ class Rows:
     count: int  # of those with terms
     of_terms: NDArray[np.int64]  # how many hold each term
     cutter: Cutter | None = None
-    of_documents: NDArray[np.int64] | None = None  # how many each document gives, where they are cut
 
     @classmethod
     def of(cls, corpus: Corpus, passage_size: int | None = None) -> "Rows":
@@ -68,11 +67,7 @@ class Rows:
             of_terms += np.bincount(passages.stream.counts(len(of_terms)).indices, minlength=len(of_terms))
             of_chunks.append(np.bincount(passages.documents, minlength=size.documents))
         of_documents = np.concatenate(of_chunks)
-        return cls(int(of_documents.sum()), of_terms, cutter, of_documents) if of_documents.max() > 1 else whole
-
-    def among(self, used: NDArray[np.bool_]) -> int:
-        """At most how many the used documents give."""
-        return min(self.count, int(used.sum() if self.of_documents is None else self.of_documents[used].sum()))
+        return cls(int(of_documents.sum()), of_terms, cutter) if of_documents.max() > 1 else whole
 
 
 def is_mostly_long(corpus: Corpus) -> bool:

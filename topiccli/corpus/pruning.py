@@ -16,13 +16,14 @@ from topiccli.runtime.progress import note
 
 class Pruned(NamedTuple):
     kept: NDArray[np.bool_]
+    too_rare: NDArray[np.bool_]
     too_common: NDArray[np.bool_]
     min_df: int
     max_df: float
 
 
 def default_min_df(documents: int) -> int:
-    return next(df for least, df in ((200_000, 10), (5_000, 5), (1_000, 3), (10, 2), (0, 1)) if documents >= least)
+    return next(df for least, df in ((200_000, 10), (5_000, 5), (3_000, 3), (10, 2), (0, 1)) if documents >= least)
 
 
 def prune(corpus: Corpus, rows: Rows, min_df: int | None, max_df: float | None, spare: Iterable[str] = ()) -> Pruned:
@@ -69,4 +70,4 @@ def prune(corpus: Corpus, rows: Rows, min_df: int | None, max_df: float | None, 
                 terms=listed(terms, most=len(terms)),
             )
         )
-    return Pruned(kept, too_common, min_df, max_df)
+    return Pruned(kept, too_rare, too_common, min_df, max_df)

@@ -41,7 +41,6 @@ class MemoryLoader:
 class Selection:
     """What a fit takes of a corpus."""
 
-    used: NDArray[np.bool_]  # for each document
     columns: NDArray[np.int32]  # the model's term for each of the corpus's, or -1
     terms: int
     weigh: Callable[[Counts], Counts]
@@ -52,10 +51,10 @@ class Selection:
 class _Part(NamedTuple):
     chunk: Chunk
     first_document: int
-    used: NDArray[np.bool_]
+    documents: int
 
     def batch(self, terms: int, covariates: tuple[str, ...], cutter: Cutter | None) -> Batch:
-        """The used documents, in the corpus's terms."""
+        """In the corpus's terms."""
         if cutter:
             stream = cutter.terms(self.chunk)
             self._check_size(len(stream.offsets) - 1)
@@ -65,10 +64,9 @@ class _Part(NamedTuple):
         else:
             counts = self.chunk.counts(terms)
             self._check_size(counts.shape[0])
-            documents = np.arange(len(self.used))
+            documents = np.arange(self.documents)
         cells = {column: its[documents] for column, its in self._covariates(covariates).items()}
-        batch = Batch(counts, self.first_document + documents, cells)
-        return batch if self.used.all() else batch.take(np.flatnonzero(self.used[documents]))
+        return Batch(counts, self.first_document + documents, cells)
 
     def _covariates(self, columns: tuple[str, ...]) -> dict[str, Cells]:
         if not columns:
@@ -79,7 +77,7 @@ class _Part(NamedTuple):
 
     def _check_size(self, documents: int) -> None:
         with corpus_damage_reported(self.chunk.folder):
-            require(documents == len(self.used), msg("a chunk has the wrong size"))
+            require(documents == self.documents, msg("a chunk has the wrong size"))
 
 
 @dataclass(frozen=True)
@@ -130,7 +128,7 @@ def corpus_loaders(corpus: Corpus, selection: Selection, shard_tokens: int) -> l
     parts = []
     first = 0
     for chunk, size in zip(corpus.chunks, corpus.chunk_sizes, strict=True):
-        parts.append(_Part(chunk, first, selection.used[first : first + size.documents]))
+        parts.append(_Part(chunk, first, size.documents))
         first += size.documents
     tokens = corpus.size.tokens + _DOCUMENT_TOKENS * corpus.size.documents
     shards = min(len(parts), math.ceil(tokens / shard_tokens))

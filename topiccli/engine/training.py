@@ -1,7 +1,7 @@
 """The fitting loop: restarts, progress, the log, checkpoints and lost workers."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,7 +34,10 @@ class Run:
     checkpoint: Checkpoint | None = None
 
 
-def train(restarts: Sequence[Method[Outcome]], loaders: Sequence[Loader], run: Run, identity: str) -> Outcome:
+Restarts = Sequence[Callable[[], Method[Outcome]]]  # each is made when its turn comes
+
+
+def train(restarts: Restarts[Outcome], loaders: Sequence[Loader], run: Run, identity: str) -> Outcome:
     """The best outcome of some methods. A checkpoint is resumed only if it has the same `identity`."""
     use_threads(run.jobs)
     run.checkpoint = _checkpoint(run, identity)
@@ -72,7 +75,7 @@ def _shards(loaders: Sequence[Loader], run: Run) -> Iterator[Shards]:
 
 
 class _Loop(Generic[Outcome]):
-    def __init__(self, restarts: Sequence[Method[Outcome]], shards: Shards, run: Run) -> None:
+    def __init__(self, restarts: Restarts[Outcome], shards: Shards, run: Run) -> None:
         self._restarts = restarts
         self._shards = shards
         self._run = run
@@ -86,7 +89,8 @@ class _Loop(Generic[Outcome]):
         self._restart = saved.values["restart"] if saved else 0
         self._run.log.clear()
         with task(msg("Fitting")) as advance:
-            for method in self._restarts[self._restart :]:
+            for make in self._restarts[self._restart :]:
+                method = make()
                 if saved:
                     self._resume(method, saved)
                     saved = None

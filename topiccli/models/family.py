@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from topiccli.errors import InputError
 from topiccli.messages import Message, msg
 from topiccli.models.options import IterativeOptions, Options
-from topiccli.runtime.progress import note
 
 if TYPE_CHECKING:
     import numpy as np
@@ -20,8 +19,9 @@ if TYPE_CHECKING:
 
     from topiccli.models.folding import Inference
     from topiccli.models.model import Model
-    from topiccli.models.problem import Problem, TopicMethod, Training
+    from topiccli.models.problem import Problem, TopicMethod
     from topiccli.models.topics import Fitted, Topics
+    from topiccli.models.training import Training
     from topiccli.runtime.arrays import Arrays
 
 Chosen = TypeVar("Chosen", bound=Options)
@@ -139,14 +139,15 @@ class IterativeFamily(Family[ChosenIterative]):
     @abstractmethod
     def method(self, options: ChosenIterative, problem: "Problem") -> "TopicMethod": ...
 
+    def holds_to_consensus(self, options: ChosenIterative) -> bool:
+        """Whether the chains' topics are a prior where the data are weak, and not only the start."""
+        return False
+
     def shard_size(self, options: ChosenIterative) -> int:
         return options.shard_size
 
     def fit(self, options: ChosenIterative, training: "Training") -> "Fitted":
-        restarts = training.restarts(partial(self.method, options), options.restarts, options.iterations)
-        fitted = training.best_of(restarts)
-        note(restarts[0].summary(fitted))
-        return fitted
+        return training.best_of(partial(self.method, options), options, self.holds_to_consensus(options))
 
     def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
         return self.method(self.options_of(model), problem)

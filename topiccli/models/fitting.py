@@ -3,15 +3,15 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, replace
+from typing import Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccli import __version__
 from topiccli.corpus.passages import Rows
-from topiccli.corpus.pruning import prune
+from topiccli.corpus.pruning import Pruned, prune
 from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.tally import Tally
 from topiccli.engine.batches import cell_of
@@ -21,15 +21,17 @@ from topiccli.engine.training import Run
 from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
 from topiccli.messages import listed, msg, msg_n, sentences
+from topiccli.models.consensus.pieces import Spelled
 from topiccli.models.family import Chosen, Family
 from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
 from topiccli.models.moments import no_moments
 from topiccli.models.own_arrays import conformed, reordered
 from topiccli.models.passages import rows_of, with_passage_size
-from topiccli.models.problem import Problem, Training
+from topiccli.models.problem import Problem
 from topiccli.models.seeds import seed_counts, seed_entries, seed_groups, without_stopped_seeds
 from topiccli.models.topics import Topics
+from topiccli.models.training import Training
 from topiccli.models.weighting import Weighting
 from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.progress import task, warn
@@ -43,18 +45,27 @@ class Loaders(NamedTuple):
     whole: Sequence[Loader]  # of documents, whose shares are those that users see
 
 
-class _Unordered(NamedTuple):
-    model: Model  # with no shares yet
+@dataclass(frozen=True)
+class Setup(Generic[Chosen]):
+    """A corpus made ready for one family."""
+
+    options: Chosen  # with the defaults that depend on the corpus
+    rows: Rows
+    pruned: Pruned
+    columns: NDArray[np.int32]  # the model's term for each of the corpus's, or -1
+    term_weights: NDArray[np.float32]
     loaders: Loaders
+    spelled: Spelled | None
 
 
 def fit(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run) -> Model:
     """The topics come in the order of their shares."""
-    model, loaders = _fit_topics(corpus, family, options, run, np.ones(len(corpus.hashes), np.bool_))
+    setup = set_up(corpus, family, options)
+    model = _fit_topics(corpus, family, setup, run)
     if not family.has_probabilities:
         return _largest_first(replace(model, share_moments=np.eye(model.topics + 1)))  # coordinates are not shares
     with task(msg("Finding shares")):
-        moments = measure_shares(model, loaders.whole, run.jobs, run.cluster)
+        moments = measure_shares(model, setup.loaders.whole, run.jobs, run.cluster)
     if emptied := int(corpus.size.documents_with_terms - moments[-1, -1]):
         warn(
             msg_n(
@@ -68,9 +79,25 @@ def fit(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run) -> Mo
     return _largest_first(replace(model, share_moments=moments))
 
 
-def fit_trial(corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run, used: NDArray[np.bool_]) -> Model:
-    """Topics of the `used` documents that are only to be scored, and so have no shares and no order."""
-    return _fit_topics(corpus, family, options, run, used).model
+def set_up(corpus: Corpus, family: Family[Chosen], options: Chosen) -> Setup[Chosen]:
+    options = without_stopped_seeds(options, corpus.rules.options)
+    options = with_passage_size(corpus, family, options)
+    rows = rows_of(corpus, options)
+    if rows.cutter and corpus.size.documents == 1:
+        warn(msg("The input is read as one long document. If each line is a document, add {option.split[line]}."))
+    pruned = prune(corpus, rows, options.min_df, options.max_df, seed_entries(seed_groups(options)))
+    terms = int(pruned.kept.sum())
+    weight = options.weight or ("binary" if corpus.rules.options.pairs else "count")
+    options = replace(options, min_df=pruned.min_df, max_df=pruned.max_df, weight=weight)
+    options = family.settled(options, rows.count, terms)
+    _check_topic_count(family, options, rows.count, terms, are_passages=bool(rows.cutter))
+
+    columns = kept_columns(pruned.kept)
+    idf = np.log((1 + rows.count) / (1 + rows.of_terms[pruned.kept])) + 1
+    term_weights = (idf if family.uses_tf_idf else np.ones(terms)).astype(np.float32)
+    loaders = shard_loaders(corpus, rows, family, options, columns, term_weights)
+    spelled = None if corpus.rules.options.pairs else _spelled(corpus, rows, pruned, family.shard_size(options))
+    return Setup(options, rows, pruned, columns, term_weights, loaders, spelled)
 
 
 def shard_loaders(
@@ -78,7 +105,6 @@ def shard_loaders(
     rows: Rows,
     family: Family[Chosen],
     options: Chosen,
-    used: NDArray[np.bool_],
     columns: NDArray[np.int32],
     term_weights: NDArray[np.float32],
 ) -> Loaders:
@@ -86,7 +112,7 @@ def shard_loaders(
     covariates = family.covariates(options)
     _check_columns(corpus, covariates)
     weighting = Weighting.of(family, options, term_weights)
-    selection = Selection(used, columns, len(term_weights), weighting.apply, covariates)
+    selection = Selection(columns, len(term_weights), weighting.apply, covariates)
     whole = corpus_loaders(corpus, selection, family.shard_size(options))
     fitted = corpus_loaders(corpus, replace(selection, cutter=rows.cutter), family.shard_size(options))
 
@@ -118,35 +144,21 @@ def term_tally(corpus: Corpus, rows: Rows, chosen: NDArray[np.bool_]) -> Tally:
     return Tally.from_columns(hashes, rows.of_terms[list(keys.values())])
 
 
-def _fit_topics(
-    corpus: Corpus, family: Family[Chosen], options: Chosen, run: Run, used: NDArray[np.bool_]
-) -> _Unordered:
-    options = without_stopped_seeds(options, corpus.rules.options)
+def _fit_topics(corpus: Corpus, family: Family[Chosen], setup: Setup[Chosen], run: Run) -> Model:
+    """With no shares yet, and in no order."""
+    options = setup.options
+    pruned = setup.pruned
+    terms = len(setup.term_weights)
     seeds = seed_groups(options)
-    options = with_passage_size(corpus, family, options)
-    rows = rows_of(corpus, options)
-    if rows.cutter and corpus.size.documents == 1:
-        warn(msg("The input is read as one long document. If each line is a document, add {option.split[line]}."))
-    pruned = prune(corpus, rows, options.min_df, options.max_df, seed_entries(seeds))
-    documents = rows.among(used)
-    terms = int(pruned.kept.sum())
-    weight = options.weight or ("binary" if corpus.rules.options.pairs else "count")
-    options = replace(options, min_df=pruned.min_df, max_df=pruned.max_df, weight=weight)
-    options = family.settled(options, documents, terms)
-    _check_topic_count(family, options, documents, terms, are_passages=bool(rows.cutter))
-
-    columns = kept_columns(pruned.kept)
-    idf = np.log((1 + documents) / (1 + rows.of_terms[pruned.kept])) + 1
-    term_weights = (idf if family.uses_tf_idf else np.ones(terms)).astype(np.float32)
-    loaders = shard_loaders(corpus, rows, family, options, used, columns, term_weights)
-    base = seed_counts(corpus, rows, columns, terms, options) if seeds else None
-    problem = Problem(terms=terms, topics=options.topics, shards=len(loaders.fitted), seed=options.seed, base=base)
-    fitted = family.fit(options, Training(problem, loaders.fitted, run, _identity(corpus, family, options)))
+    base = seed_counts(corpus, setup.rows, setup.columns, terms, options) if seeds else None
+    loaders = setup.loaders.fitted
+    problem = Problem(terms=terms, topics=options.topics, shards=len(loaders), seed=options.seed, base=base)
+    fitted = family.fit(options, Training(problem, loaders, run, _identity(corpus, family, options), setup.spelled))
 
     topics = family.topics(fitted)
     count = len(topics.topic_word)
     names = [name for name, *_ in seeds]
-    model = Model(
+    return Model(
         kind=family.name,
         options=asdict(options) | {"mean_length": _mean_length(corpus, pruned.kept)},
         priors=topics.priors,
@@ -156,14 +168,23 @@ def _fit_topics(
         topic_mass=topics.topic_mass,
         share_moments=no_moments(count),
         labels=names + [""] * (count - len(names)),
-        term_weights=term_weights,
+        term_weights=setup.term_weights,
         recipe=corpus.recipe,
         rules=corpus.rules,
-        keys=key_terms(corpus, columns, pruned.kept | pruned.too_common),
-        history=History(corpus.hashes[used], corpus.lines, term_tally(corpus, rows, ~pruned.kept)),
+        keys=key_terms(corpus, setup.columns, pruned.kept | pruned.too_common),
+        history=History(corpus.hashes, corpus.lines, term_tally(corpus, setup.rows, ~pruned.kept)),
         arrays=conformed(family.arrays, fitted.arrays, count, terms),
+        stability=fitted.stability,
     )
-    return _Unordered(model, loaders)
+
+
+def _spelled(corpus: Corpus, rows: Rows, pruned: Pruned, shard_size: int) -> Spelled:
+    terms = np.append(np.flatnonzero(pruned.kept), np.flatnonzero(pruned.too_rare))
+    columns = np.full(len(pruned.kept), -1, np.int32)
+    columns[terms] = np.arange(len(terms))
+    selection = Selection(columns, len(terms), Weighting("binary").apply, cutter=rows.cutter)
+    loader = corpus_loaders(corpus, selection, shard_size)[0]
+    return Spelled(loader, [corpus.vocabulary.terms[term] for term in terms.tolist()], int(pruned.kept.sum()))
 
 
 def _largest_first(model: Model) -> Model:
@@ -176,6 +197,7 @@ def _largest_first(model: Model) -> Model:
         share_moments=model.share_moments[np.ix_(with_count, with_count)],
         labels=[model.labels[topic] for topic in order],
         arrays=reordered(model.family.arrays, model.arrays, order),
+        stability=None if model.stability is None else model.stability[order],
     )
 
 

@@ -63,6 +63,7 @@ class Model:
     keys: dict[str, int]  # a word's key to its term; -1 for a term that --max-df removed
     history: History
     arrays: Arrays = field(default_factory=dict)  # those that its family declares
+    stability: NDArray[np.float64] | None = None  # K, as it was fitted; LSA and format 1 have none
 
     @property
     def family(self) -> AnyFamily:
@@ -121,6 +122,8 @@ class Model:
             "seen_lines": self.history.lines,
             "waiting_terms": self.history.waiting.rows,
         }
+        if self.stability is not None:
+            arrays["stability"] = self.stability
         arrays |= self.rules.arrays()
         arrays |= {f"{self.kind}.{name}": values for name, values in self.arrays.items()}
         with whole_file(path) as file:
@@ -178,6 +181,7 @@ def _from_arrays(arrays: Arrays, path: Path) -> Model:
         keys=dict(zip(arrays["keys"].tobytes().decode().split("\0"), arrays["key_terms"].tolist(), strict=True)),
         history=History(seen, numbers("seen_lines", np.uint64).reshape(-1, 2), Tally.load(arrays["waiting_terms"])),
         arrays=conformed(family.arrays, own, len(labels), len(vocabulary)),
+        stability=numbers("stability", np.float64) if "stability" in arrays else None,
     )
 
 
@@ -211,6 +215,8 @@ def _check(model: Model) -> None:
     _check_array("alpha", priors.alpha, (topics,), 0, _HUGE)
     _check_array("term_weights", model.term_weights, (terms,), 1, _HUGE)
     _check_array("share_moments", model.share_moments, (topics + 1, topics + 1), -_HUGE, _HUGE)
+    if model.stability is not None:
+        _check_array("stability", model.stability, (topics,), 0, 1)
     require(model.share_moments[-1, -1] > 0, msg("it has seen no document"))
     require(abs(model.topic_share.sum() - 1) < 1e-3, msg("topic_share does not sum to 1"))
     model.family.check(model)

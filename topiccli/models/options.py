@@ -6,10 +6,12 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from topiccli.limits import TOKENS, TOPICS
 from topiccli.messages import msg
+from topiccli.models.effort import EFFORTS
 from topiccli.options import Choice, Option, OrWord, Share, Whole, WordGroups
 from topiccli.parameters import parameters_of
 
 TOPIC_COUNT = Whole(1, TOPICS, "K")
+UNCHOSEN = 0  # as a number of topics
 WHOLE: Final = "none"  # as a passage size
 Seed = Annotated[int, Option(Whole(0, 2**63), msg("For the random numbers."))]
 SeedGroups = tuple[tuple[str, ...], ...]  # each a topic's name, then its terms
@@ -19,7 +21,7 @@ SeedGroups = tuple[tuple[str, ...], ...]  # each a topic's name, then its terms
 class Options:
     """A family adds its own in a subclass, whose __post_init__ may refuse those that do not go together."""
 
-    topics: Annotated[int, Option(TOPIC_COUNT, msg("The number of topics; choose-k compares several."), short="-k")]
+    topics: Annotated[int, Option(TOPIC_COUNT, msg("The number of topics."), short="-k")]
     seed: Seed = 0
     min_df: Annotated[
         int | None, Option(Whole(), msg("Drop terms in fewer documents."), msg("1 to 10, by the corpus's size"))
@@ -49,15 +51,25 @@ class Options:
 
 @dataclass(frozen=True, kw_only=True)
 class IterativeOptions(Options):
-    iterations: Annotated[int | None, Option(Whole(), msg("Passes over the data."), msg("until progress ends"))] = None
+    effort: Annotated[
+        Literal["quick", "normal", "thorough"],
+        Option(Choice(*EFFORTS), msg("More time buys topics that fit better and come back more surely.")),
+    ] = "normal"
+    iterations: Annotated[
+        int | None, Option(Whole(), msg("Passes over the data, after the start."), msg("by {option.effort}"))
+    ] = None
     restarts: Annotated[int, Option(Whole(), msg("Fit N times and keep the best."))] = 1
     shard_size: Annotated[int, Option(Whole(placeholder="TOKENS"), msg("Tokens in memory at once."))] = 8_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class SeededOptions(IterativeOptions):
-    """The method gets the seed words as the base of its problem."""
+    """The method gets the seed words as the base of its problem. Their number, if any, is the least that is tried."""
 
+    topics: Annotated[
+        int,
+        Option(TOPIC_COUNT, msg("The number of topics."), msg("chosen by held-out fit and stability"), short="-k"),
+    ] = UNCHOSEN
     seed_words: Annotated[
         SeedGroups, Option(WordGroups(), msg("Named topics, one a line: the name, then its terms."))
     ] = ()

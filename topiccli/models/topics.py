@@ -29,6 +29,7 @@ class Fitted:
     score: float = 0.0  # higher is better, among restarts
     passes: int = 0
     arrays: Arrays = field(default_factory=dict)  # those that the family declares
+    stability: NDArray[np.float64] | None = None  # K, where chains were run
 
 
 class Topics(NamedTuple):

@@ -23,8 +23,9 @@ from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
 from topiccli.models.own_arrays import conformed, with_new_terms
 from topiccli.models.passages import rows_of
-from topiccli.models.problem import Problem, Training
+from topiccli.models.problem import Problem
 from topiccli.models.repeats import check_lines_recorded, old_documents
+from topiccli.models.training import Training
 from topiccli.runtime.files import scratch_folder
 from topiccli.runtime.hashing import stable_hash
 from topiccli.runtime.progress import note, warn
@@ -54,16 +55,13 @@ def update(model: Model, inputs: Inputs, decay: float, holds: Holds | None = Non
     terms = len(admitted.vocabulary)
     added = terms - len(model.vocabulary)
     term_weights = np.pad(model.term_weights, (0, added), constant_values=model.term_weights.max())
-    everything = np.ones(len(corpus.hashes), np.bool_)
-    loaders = shard_loaders(corpus, rows, family, options, everything, admitted.columns, term_weights)
+    loaders = shard_loaders(corpus, rows, family, options, admitted.columns, term_weights)
 
     old = np.pad(decay * model.topic_counts().T, ((0, added), (0, 0)))
     # A sampler adds and takes away 1, which is exact on multiples of 1/64.
     base = lane_copy(np.rint(old * 64) / 64 if family.needs_whole_counts(options) else old)
-    problem = Problem(
-        terms=terms, topics=model.topics, shards=len(loaders.fitted), seed=options.seed, base=base, continues=True
-    )
-    fitted = Training(problem, loaders.fitted, Run(inputs.local.jobs)).best_of([family.continuation(model, problem)])
+    problem = Problem(terms=terms, topics=model.topics, shards=len(loaders.fitted), seed=options.seed, base=base)
+    fitted = Training(problem, loaders.fitted, Run(inputs.local.jobs)).continued(family.continuation(model, problem))
     topics = family.topics(replace(fitted, counts=old + fitted.counts, priors=model.priors))
     updated = replace(
         model,

@@ -9,6 +9,8 @@ COMMON = {
     "made_with": msg("Made with topiccli. Charts by plotly.js."),
     "save": msg("Save"),
     "topic_count": msg("Number of topics"),
+    "stability": msg("Stability"),
+    "stability_note": msg("How surely topics come back in another fit, from 0 to 1. Higher is better."),
 }
 
 CHOOSE_K = {
@@ -19,8 +21,6 @@ CHOOSE_K = {
     "perplexity_note": msg("Surprise at held-out text. Lower is better."),
     "npmi": msg("NPMI"),
     "npmi_note": msg("How well top terms go together. Higher is better."),
-    "stability": msg("Stability"),
-    "stability_note": msg("Agreement across seeds. Higher is better."),
 }
 
 _FRAME = {

@@ -1,4 +1,4 @@
-"""An ordered, lazy map over worker processes."""
+"""An ordered, lazy map over worker processes or threads."""
 
 import atexit
 import gc
@@ -7,8 +7,9 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -61,6 +62,13 @@ def in_order(submit: Callable[[Task], "Future[Result]"], tasks: Iterable[Task], 
             yield running.popleft().result()
     while running:
         yield running.popleft().result()
+
+
+def threaded_map(function: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Iterator[Result]:
+    """For work that lets go of the GIL. The threads report to whoever the caller does."""
+    context = copy_context()
+    with ThreadPoolExecutor(jobs) as pool:
+        yield from pool.map(lambda task: context.copy().run(function, task), tasks)
 
 
 def twice(items: Iterable[Task]) -> tuple[Iterator[Task], Iterator[Task]]:

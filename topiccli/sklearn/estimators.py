@@ -26,8 +26,9 @@ from topiccli.models.family import AnyFamily
 from topiccli.models.fitting import fit_bytes
 from topiccli.models.folding import DirichletInference
 from topiccli.models.methods.plsa import UNSEEN
-from topiccli.models.problem import Problem, Training
+from topiccli.models.problem import Problem
 from topiccli.models.topics import Topics
+from topiccli.models.training import Training
 from topiccli.runtime.progress import warn
 from topiccli.sklearn.calling import checked_options, jobs_of, reporting
 

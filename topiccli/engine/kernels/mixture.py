@@ -35,11 +35,11 @@ def _expected_counts(
     own: Floats, other: Floats, out: Floats, dots: Floats,
 ) -> None:  # fmt: skip
     for run in prange(len(cuts) - 1):
-        _expect_rows(cuts[run], cuts[run + 1], offsets, columns, counts, own, other, out, dots)
+        expect_rows(cuts[run], cuts[run + 1], offsets, columns, counts, own, other, out, dots)
 
 
 @inner
-def _expect_rows(
+def expect_rows(
     first_row: int, end_row: int, offsets: Indices, columns: Indices, counts: Floats,
     own: Floats, other: Floats, out: Floats, dots: Floats,
 ) -> None:  # fmt: skip

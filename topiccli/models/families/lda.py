@@ -36,6 +36,9 @@ class Lda(IterativeFamily[LdaOptions]):
     def needs_whole_counts(self, options: LdaOptions) -> bool:
         return options.method == "gibbs"
 
+    def holds_to_consensus(self, options: LdaOptions) -> bool:
+        return True
+
     def method(self, options: LdaOptions, problem: "Problem") -> "TopicMethod":
         return _method_type(options)(problem, options.alpha, options.eta)
 

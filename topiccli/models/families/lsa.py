@@ -8,8 +8,8 @@ from topiccli.models.options import Options
 if TYPE_CHECKING:
     from topiccli.models.folding import Inference
     from topiccli.models.model import Model
-    from topiccli.models.problem import Training
     from topiccli.models.topics import Fitted, Topics
+    from topiccli.models.training import Training
 
 
 class Lsa(Family[Options]):

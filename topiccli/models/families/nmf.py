@@ -16,6 +16,9 @@ class Nmf(IterativeFamily[IterativeOptions]):
     options = IterativeOptions
     uses_tf_idf = True
 
+    def holds_to_consensus(self, options: IterativeOptions) -> bool:
+        return True
+
     def method(self, options: IterativeOptions, problem: "Problem") -> "TopicMethod":
         from topiccli.models.methods.em import Em
 

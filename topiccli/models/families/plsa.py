@@ -44,6 +44,9 @@ class Plsa(IterativeFamily[PlsaOptions]):
     example = "purchases.csv --pairs customer,item -k 20"
     compares_k = True
 
+    def holds_to_consensus(self, options: PlsaOptions) -> bool:
+        return options.beta != 1  # plain EM maximises the likelihood alone
+
     def method(self, options: PlsaOptions, problem: "Problem") -> "TopicMethod":
         from topiccli.models.methods.em import Em
         from topiccli.models.methods.plsa import SelfTemperedEm

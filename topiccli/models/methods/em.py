@@ -25,7 +25,8 @@ DOCUMENT_TOLERANCE = 3e-3
 TOKEN_TOLERANCE = 1e-5
 FEWEST_ITERATIONS = 30
 MOST_ITERATIONS = 1000
-SETTLING_STEPS = 6  # of the documents alone, when the topics are already good
+SETTLING_STEPS = 4  # of the documents alone, since the topics are already good
+EVEN_START = 0.02  # of the tokens
 
 
 @dataclass
@@ -59,17 +60,18 @@ class Em(TopicMethod):
         return partial(factorised.prepare, self.problem.topics)
 
     def start(self, shards: Shards) -> list[LogRow]:
-        self.start_from(shards, None, self._beta)
+        self.start_at(shards, self._beta)
         return []
 
-    def start_from(self, shards: Shards, word_sums: Floats | None, beta: float) -> None:
+    def start_at(self, shards: Shards, beta: float) -> None:
         problem = self.problem
         totals = shards.run(factorised.shard_totals).total()
         documents = totals.documents
         tokens = float(totals.term_counts.sum())
-        is_informed = word_sums is not None or problem.continues
-        if word_sums is None:
-            word_sums = factorised.first_word_sums(problem, shards, totals.term_counts)
+        # A little of every term lets those join that the start never saw.
+        word_sums = lane_copy(np.outer(totals.term_counts, np.full(problem.topics, EVEN_START / problem.topics)))
+        if problem.start:
+            word_sums = problem.start.word_sums + word_sums
         shares = column_sums(word_sums)[: problem.topics]
         self.state = EmState(
             word_sums=word_sums,
@@ -79,8 +81,7 @@ class Em(TopicMethod):
             beta=beta,
             last_iteration=problem.iterations or MOST_ITERATIONS,
         )
-        if is_informed:
-            shards.run(partial(_settle_documents, self.word_factor(beta), beta))
+        shards.run(partial(_settle_documents, self.word_factor(beta), beta))
 
     def advance(self, shards: Shards) -> LogRow:
         state = self.state
@@ -91,7 +92,7 @@ class Em(TopicMethod):
         if is_look:
             gain = (likelihood - state.likelihood) / INTERVAL
             # Gains that are small but growing mean topics that are only starting to part.
-            has_settled = gain < state.tolerance and gain <= max(state.gain, 0)
+            has_settled = gain * problem.effort.patience < state.tolerance and gain <= max(state.gain, 0)
             state.likelihood = likelihood
             state.gain = gain
             if has_settled and not problem.iterations and state.iteration >= FEWEST_ITERATIONS:
@@ -116,6 +117,7 @@ class Em(TopicMethod):
         sums = state.word_sums if base is None else state.word_sums + base
         totals = column_sums(sums)[:topics]
         documents = state.document_totals + (0 if base is None else column_sums(base)[:topics])
+        documents *= state.document_totals.sum() / documents.sum()  # or the base would shift the likelihood
         factor = lane_empty(*sums.shape)
         temper(sums, np.float32(beta), lane_copy(totals / totals.sum() / (totals * documents) ** beta), factor)
         return factor
@@ -130,7 +132,7 @@ class Em(TopicMethod):
         state = self.state
         topics = self.problem.topics
         return Fitted(
-            counts=state.word_sums[:, :topics],
+            counts=self.problem.with_start(state.word_sums[:, :topics]),
             priors=Priors(np.zeros(topics), beta=state.beta),
             # Likelihoods at different values of β cannot be compared.
             score=state.likelihood if state.held_out is None else state.held_out,

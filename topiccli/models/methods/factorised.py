@@ -1,7 +1,6 @@
 """The shard that PLSA, NMF and variational LDA share: counts by document and by word, and each document's sums."""
 
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +8,8 @@ from numpy.typing import NDArray
 from topiccli.engine.batches import Batch
 from topiccli.engine.kernels.compiling import Floats, lane_empty, lane_zeros
 from topiccli.engine.kernels.mixture import FLOOR, expected_counts
-from topiccli.engine.shards import NUMBER, STATE, Shards, WordSums
-from topiccli.models.problem import Problem
+from topiccli.engine.shards import STATE, WordSums
 from topiccli.runtime.arrays import Arrays
-
-LEAN = 0.3  # the weight of the documents that a topic starts from
-LEAN_TERMS = 100  # about how many terms they have
-NOISE = 0.3
 
 
 class Totals(NamedTuple):
@@ -36,37 +30,6 @@ def prepare(topics: int, batch: Batch, number: int) -> Arrays:
     shard[STATE] += FLOOR
     shard[STATE][:, :topics] = counts.sum(axis=1)[:, None] / topics
     return shard
-
-
-def first_word_sums(problem: Problem, shards: Shards, term_counts: NDArray[Any]) -> Floats:
-    """Each topic starts as the whole corpus with a lean towards a few documents, unless the base says where it lies."""
-    sums = lane_zeros(problem.terms, problem.topics)
-    if not problem.continues:
-        [leaning] = shards.run(partial(_sampled_documents, problem.without_base())).word_sums
-        sums += leaning * np.float32(LEAN * term_counts.sum() / problem.topics)
-        if problem.base is not None:
-            sums[:, problem.base.any(axis=0)] = 0
-    # The noise parts topics that drew copies of one document.
-    noise = problem.random(0).standard_exponential((problem.terms, problem.topics), np.float32) * np.float32(NOISE)
-    even_counts = (term_counts / problem.topics).astype(np.float32)
-    sums[:, : problem.topics] += (noise + np.float32(1 - NOISE)) * even_counts[:, None]
-    return sums * np.float32(0.1) if problem.continues else sums
-
-
-def _sampled_documents(problem: Problem, shard: Arrays) -> tuple[WordSums, None]:
-    """Each topic's column gets the term frequencies of a few documents of the first shard."""
-    sums = lane_zeros(problem.terms, problem.topics)
-    offsets = shard["offsets"]
-    documents = len(offsets) - 1
-    if shard[NUMBER].item() == 0 and documents:
-        each = max(1, min(round(LEAN_TERMS * documents / offsets[-1]), documents // problem.topics))
-        drawn = problem.random(2).choice(documents, (problem.topics, each), replace=documents < problem.topics)
-        for topic, rows in enumerate(drawn):
-            for row in rows:
-                entries = slice(offsets[row], offsets[row + 1])
-                counts = shard["counts"][entries]
-                sums[shard["columns"][entries], topic] += counts / (each * counts.sum())
-    return [sums], None
 
 
 def shard_totals(shard: Arrays) -> tuple[WordSums, Totals]:

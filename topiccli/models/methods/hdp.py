@@ -21,7 +21,6 @@ from topiccli.messages import msg
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
 from topiccli.models.methods.sweep import document_topic
-from topiccli.models.methods.warm_start import overlaps
 from topiccli.models.moments import Moments, moments_of
 from topiccli.models.topics import Fitted
 from topiccli.runtime.arrays import Arrays
@@ -93,12 +92,21 @@ class MergingGibbs(GibbsLDA):
 def _candidates(n_wk: Floats, moments: Moments) -> NDArray[np.intp]:
     """Pairs of topics that use the same terms or the same documents, as P × 2."""
     pairs = []
-    for products in (overlaps(n_wk), moments[:-1, :-1]):
+    for products in (_root_products(n_wk), moments[:-1, :-1]):
         lengths = np.sqrt(np.diag(products)) + 1e-9
         cosines = products / np.outer(lengths, lengths) - 2 * np.eye(len(products))
         nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : min(PARTNERS, len(products) - 1)]
         pairs += [(min(k, j), max(k, j)) for k, row in enumerate(nearest.tolist()) for j in row]
     return np.array(sorted(set(pairs)))
+
+
+def _root_products(counts: Floats) -> Vector:
+    """Of each two columns, K × K. Whole numbers add exactly in any order of BLAS's."""
+    products = np.zeros((counts.shape[1],) * 2)
+    for start in range(0, len(counts), 4096):
+        roots = np.rint(np.sqrt(counts[start : start + 4096].clip(0)) * 256).astype(np.float64)
+        products += roots.T @ roots
+    return products
 
 
 def _gain(counts: NDArray[Any], prior: Vector, merged_prior: Vector, pairs: NDArray[np.intp]) -> Vector:

@@ -17,7 +17,7 @@ from topiccli.engine.shards import Prepare, Shards, as_lanes
 from topiccli.messages import Message, msg_n
 from topiccli.models.methods import sweep
 from topiccli.models.methods.dirichlet import DirichletMethod, Vector, learn_alpha, learn_eta, log_evidence
-from topiccli.models.methods.warm_start import cooled_topics
+from topiccli.models.problem import exact_counts
 from topiccli.models.topics import Fitted, Priors
 
 INTERVAL = 10  # sweeps between estimates of α and η
@@ -53,9 +53,10 @@ class GibbsState:
 class GibbsLDA(DirichletMethod):
     state: GibbsState
     state_type = GibbsState
+    quick_passes = 40
 
     def preparation(self) -> Prepare:
-        return partial(sweep.prepare, self.problem.without_base(), self.grouping())
+        return partial(sweep.prepare, self.problem.without_counts(), self.grouping())
 
     def grouping(self) -> sweep.Grouping:
         """Which documents share a row of α. It is sent to workers."""
@@ -66,12 +67,12 @@ class GibbsLDA(DirichletMethod):
         return self.state.alpha
 
     def start(self, shards: Shards) -> list[LogRow]:
-        """Tokens are placed by the topics of an earlier model, or of a short run of tempered EM."""
+        """Tokens are placed by the topics of an earlier model, or of the consensus."""
         problem = self.problem
         lengths = Histogram.joined(shards.run(sweep.lengths).details)
-        guide = lane_zeros(problem.terms, problem.topics) if problem.continues else cooled_topics(problem, shards)
-        # Rounded, so that the counts can take it in and give it back exactly.
-        guide = np.asarray(np.rint(guide * 16) / 16, np.float32)
+        guide = lane_zeros(problem.terms, problem.topics)
+        if problem.start:
+            guide = exact_counts(problem.start.word_sums / problem.shards)
         word_topic = lane_copy(guide if problem.base is None else guide + problem.base)
         alpha = FIRST_ALPHA * np.average(lengths.counts, weights=lengths.entries) / problem.topics
         self.state = GibbsState(
@@ -126,10 +127,12 @@ class GibbsLDA(DirichletMethod):
         if state.sweep >= MOST_SWEEPS * (1 - AVERAGED_SHARE):
             return True
         lengths = state.length_histogram()
-        if state.sweep < max(FEWEST_SWEEPS, FEWEST_DRAWS / int(lengths.counts @ lengths.entries)):
+        patience = self.problem.effort.patience
+        if state.sweep < patience * max(FEWEST_SWEEPS, FEWEST_DRAWS / int(lengths.counts @ lengths.entries)):
             return False
         recent = state.likelihoods[-4:]
-        return len(recent) == 4 and (recent[-1] - recent[0]) / 3 < TOLERANCE + TOLERANCE_A_TOPIC * len(state.alpha)
+        tolerance = (TOLERANCE + TOLERANCE_A_TOPIC * len(state.alpha)) / patience
+        return len(recent) == 4 and (recent[-1] - recent[0]) / 3 < tolerance
 
     def progress(self) -> Progress:
         state = self.state
@@ -138,7 +141,7 @@ class GibbsLDA(DirichletMethod):
     def outcome(self, shards: Shards) -> Fitted:
         state = self.state
         return Fitted(
-            counts=state.summed[:, : len(state.alpha)] / state.samples,
+            counts=self.problem.with_start(state.summed[:, : len(state.alpha)] / state.samples),
             priors=Priors(state.alpha, state.eta),
             score=float(np.mean(state.likelihoods[-3:])),
             passes=state.sweep,

@@ -17,7 +17,6 @@ from topiccli.engine.shards import STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import DirichletMethod, Vector, from_mean_logs
 from topiccli.models.methods.em import Em
-from topiccli.models.methods.warm_start import cooled_topics
 from topiccli.models.topics import Fitted, Priors
 from topiccli.runtime.arrays import Arrays
 
@@ -55,7 +54,7 @@ class VariationalLDA(DirichletMethod):
         """From a random start, variational Bayes locks into its first guesses."""
         problem = self.problem
         em = Em(problem)
-        em.start_from(shards, None if problem.continues else cooled_topics(problem, shards), 1.0)
+        em.start(shards)
         em.iterate(shards)
         alpha = np.full(problem.topics, 0.1) if self.given_alpha is None else self.given_alpha
         eta = self.given_eta or 0.1
@@ -88,7 +87,7 @@ class VariationalLDA(DirichletMethod):
         state.added_eta = state.eta
         if self.given_alpha is None and problem.topics > 1:
             state.alpha = from_mean_logs(state.alpha, total.log_shares / total.documents)
-        if bound - state.bound < TOLERANCE and not problem.iterations:
+        if not problem.iterations and bound - state.bound < TOLERANCE / problem.effort.patience:
             state.last_iteration = state.iteration
         state.bound = bound
         return {"log_likelihood": bound, "alpha_sum": state.alpha.sum(), "eta": state.eta}
@@ -98,7 +97,7 @@ class VariationalLDA(DirichletMethod):
 
     def outcome(self, shards: Shards) -> Fitted:
         state = self.state
-        counts = state.word_sums[:, : len(state.alpha)]
+        counts = self.problem.with_start(state.word_sums[:, : len(state.alpha)])
         return Fitted(counts, Priors(state.alpha, state.eta), score=state.bound, passes=state.iteration)
 
 

@@ -1,6 +1,5 @@
 """Tempered EM with β chosen by the likelihood of held-out tokens (Hofmann 1999)."""
 
-import math
 from dataclasses import replace
 from functools import partial
 
@@ -16,17 +15,13 @@ from topiccli.messages import msg
 from topiccli.models.methods import factorised
 from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
-from topiccli.models.methods.warm_start import MELTED, WarmStart
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import task
 
 HELD_SHARE = 0.1
-BETAS = [step / 100 for step in range(100, 48, -2)]
-STAGE = 3  # iterations at each β
-SURELY_TRIED = 0.78  # on short texts, the early iterations overfit faster than a high β can cure
-
-OVERSHOOT = 0.3  # nats a token below the best score; going this far also melts weak topics
-LAG = 0.04  # the fit trails the falling β, so the best score comes this much too late
+STEP = 0.04
+STAGE = 8  # iterations at each β
+LOWEST = 0.5
 SMOOTHING = 3.0  # tokens of average text added to each document when scoring
 UNSEEN = 0.001  # the weight of a uniform distribution, since a topic may never have seen a held-out word
 
@@ -35,28 +30,36 @@ class SelfTemperedEm(Em):
     def start(self, shards: Shards) -> list[LogRow]:
         """The search runs on the first shard less its held-out tokens. The fit that follows uses everything."""
         problem = self.problem
-        warm = WarmStart(problem, shards)
-        em = warm.em
-        warm.begin(partial(_hold_out, em.problem.topics, problem.seed))
-        best = -math.inf
-        best_beta = 1.0
+        assert problem.start
+        first = round(problem.start.beta, 2)
+        if not problem.effort.patience:
+            self.start_at(shards, first)
+            return []
+        sample = shards.first_alone()
+        sample.prepare(partial(_hold_out, problem.topics, problem.seed))
         rows: list[LogRow] = []
-        with task(msg("Choosing β")) as advance:
-            for done, beta in enumerate(BETAS, 1):
-                for _ in range(STAGE):
-                    rows.append(stamped({"log_likelihood": warm.iterate(beta, problem.is_logged), "beta": beta}))
-                [score] = warm.sample.run(partial(_score, em.word_factor(1.0), em.state.document_totals)).details
-                rows[-1]["held_out"] = score
-                if score > best:
-                    best = score
-                    best_beta = beta
-                if warm.distinctness() < MELTED or (score < best - OVERSHOOT and beta <= SURELY_TRIED):
-                    break
-                advance(done, len(BETAS))
-        # Cooling past the best β melts large topics together on purpose, and they part again afterwards.
-        self.start_from(shards, warm.word_sums(), min(1.0, round(best_beta + LAG, 2)))
-        self.state.held_out = best
+        scores: dict[float, float] = {}
+        with task(msg("Choosing β")):
+            untried = [first]
+            while untried:
+                for beta in untried:
+                    scores[beta] = self._trial(sample, beta, rows)
+                best = max(scores, key=scores.__getitem__)
+                beside = (round(min(1, max(LOWEST, best + step)), 2) for step in (STEP, -STEP))
+                untried = [beta for beta in beside if beta not in scores]
+        self.start_at(shards, best)
+        self.state.held_out = scores[best]
         return rows
+
+    def _trial(self, sample: Shards, beta: float, rows: list[LogRow]) -> float:
+        """With no base, since the consensus in it has seen the held-out tokens."""
+        em = Em(replace(self.problem, shards=1, base=None))
+        em.start_at(sample, beta)
+        for _ in range(STAGE):
+            rows.append(stamped({"log_likelihood": em.iterate(sample, self.problem.is_logged), "beta": beta}))
+        [score] = sample.run(partial(_score, em.word_factor(1.0), em.state.document_totals)).details
+        rows[-1]["held_out"] = score
+        return score
 
 
 def _hold_out(topics: int, seed: int, batch: Batch, number: int) -> Arrays:

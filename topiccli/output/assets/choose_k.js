@@ -1,4 +1,4 @@
-// The page of choose-k. The data: title, reason, and rows [{topics, perplexity, npmi, stability or null, recommended}].
+// The page of choose-k. The data: title, reason, and rows [{topics, perplexity, npmi, stability, recommended}].
 
 const rows = [...data.rows].sort((a, b) => a.topics - b.topics);
 const pick = rows.find((row) => row.recommended);
@@ -6,7 +6,7 @@ const measures = [
   { key: "perplexity", title: say("perplexity"), digits: 1, note: say("perplexity_note") },
   { key: "npmi", title: say("npmi"), digits: 3, note: say("npmi_note") },
   { key: "stability", title: say("stability"), digits: 3, note: say("stability_note") },
-].filter(({ key }) => rows.some((row) => row[key] !== null));
+];
 
 function measureFigure({ key, title, digits, note }) {
   const x = rows.map((row) => row.topics);

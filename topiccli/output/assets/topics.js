@@ -5,6 +5,7 @@ const WEAKEST_LINK = 0.05;
 const topics = data.topics;
 const topicNumbered = new Map(topics.map((topic) => [topic.number, topic]));
 let chosen = topics[0];
+if (chosen.stability === null) document.querySelector("#order [value=stability]").remove();
 
 const topTerms = (topic, from, to) => topic.terms.slice(from, to).map(([index]) => data.vocabulary[index]);
 const NAMING_TERMS = data.has_items ? 1 : 3;
@@ -30,6 +31,7 @@ function showOverview() {
         el("span", {}, percent(topic.share)),
         bar(topic.share / largest),
         ["coherence", "exclusivity"].includes(key) && `${say(key)} ${decimal(topic[key], 2)}`,
+        topic.stability !== null && !["coherence", "exclusivity"].includes(key) && el("span", { title: say("stability_note") }, `${say("stability")} ${decimal(topic.stability, 2)}`),
         weakness(topic)));
   byId("cards").replaceChildren(...ordered.map(card));
 }
@@ -70,6 +72,7 @@ function termsFigure(width) {
 
 function topicHeading(topic) {
   const scores = [[say("share"), percent(topic.share)], [say("coherence"), decimal(topic.coherence, 2)], [say("exclusivity"), decimal(topic.exclusivity, 2)]];
+  if (topic.stability !== null) scores.push([say("stability"), decimal(topic.stability, 2)]);
   return el("div", { className: "topic-heading" },
     el("h3", {}, badge(topic), ja(topicName(topic)), weakness(topic)),
     el("dl", { className: "facts" }, facts(scores)));

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from topiccli.analysis.choosing import LEVEL, NPMI_NOISE, Choice, Reason
+from topiccli.analysis.choosing import LEVEL, Choice, Reason
+from topiccli.analysis.quality import STABLE
 from topiccli.messages import Message, msg, msg_n, sentences
-from topiccli.output.presenters.common import NPMI
+from topiccli.output.presenters.common import NPMI, STABILITY
 from topiccli.output.presenters.evaluation import yes_or_no
 from topiccli.output.table import Bar, Column, Table, View, higher_is_better, lower_is_better
 from topiccli.runtime.tsv import Cell
@@ -12,33 +13,45 @@ from topiccli.runtime.tsv import Cell
 _TOPICS = Column("topics", msg("topics"))
 _PERPLEXITY = Column("perplexity", msg("perplexity"))
 _RECOMMENDED = Column("recommended", msg("recommended"))
-_STABILITY = Column("stability", msg("stability"))
 
 _REASONS = {
     Reason.LEVELS_OFF: msg(
         "K = {topics} is recommended: more topics lower the held-out perplexity by less than {level:.0%}.", level=LEVEL
     ),
-    Reason.HAS_ELBOW: msg("K = {topics} is recommended: beyond it, the held-out perplexity falls far more slowly."),
-    Reason.IS_COHERENT: msg(
-        "K = {topics} is recommended: perplexity keeps falling, as is usual on real text, so coherence decides, "
-        "and this is the most topics with an NPMI within {noise} of the best.",
-        noise=NPMI_NOISE,
+    Reason.MORE_ARE_UNSTABLE: msg(
+        "K = {topics} is recommended: more topics fit held-out documents better, but they do not come back as surely "
+        "(a stability under {stable}).",
+        stable=STABLE,
+    ),
+    Reason.IS_LARGEST: msg(
+        "K = {topics} is recommended: it fits held-out documents best, and its topics come back. "
+        "It is the largest that was tried, so try larger values too."
+    ),
+    Reason.NONE_IS_STABLE: msg(
+        "K = {topics} is recommended: its topics come back most surely, though no K that was tried reaches a "
+        "stability of {stable}.",
+        stable=STABLE,
     ),
 }
 
 
 def advice(choice: Choice) -> Message:
     trial = choice.recommended
-    parts = [_REASONS[choice.reason].fill(topics=trial.topics)]
-    if trial.stability is not None:
-        parts.append(
-            msg("Its topics have a stability of {value:.2f} across seeds (1 is identical).", value=trial.stability)
-        )
-    if choice.may_be_larger:
-        parts.append(msg("It is at the edge of the grid, so try larger values too."))
-    elif choice.may_be_smaller:
-        parts.append(msg("It is at the edge of the grid, so try smaller values too."))
-    return sentences(*parts)
+    return sentences(
+        _REASONS[choice.reason].fill(topics=trial.topics),
+        msg("In the trials its topics had a stability of {value:.2f} (1 is identical).", value=trial.stability),
+        msg("It is at the edge of the grid, so try smaller values too.") if choice.may_be_smaller else None,
+    )
+
+
+def chosen_for_fit(choice: Choice) -> Message:
+    tried = msg(
+        "No {option.topics} was given, so {count:,} numbers from {fewest} to {most} were tried.",
+        count=len(choice.trials),
+        fewest=choice.trials[0].topics,
+        most=choice.trials[-1].topics,
+    )
+    return sentences(tried, advice(choice), msg("{command.choose_k} shows the scores."))
 
 
 def choice_table(choice: Choice, locale: str) -> Table:
@@ -46,7 +59,7 @@ def choice_table(choice: Choice, locale: str) -> Table:
         [trial.topics, trial.perplexity, trial.npmi, yes_or_no(trial is choice.recommended), trial.stability]
         for trial in choice.trials
     ]
-    return Table([_TOPICS, _PERPLEXITY, NPMI, _RECOMMENDED, _STABILITY], rows, locale, [_chart(choice)])
+    return Table([_TOPICS, _PERPLEXITY, NPMI, _RECOMMENDED, STABILITY], rows, locale, [_chart(choice)])
 
 
 def choice_data(choice: Choice) -> dict[str, Any]:
@@ -65,7 +78,7 @@ def _chart(choice: Choice) -> View:
         mark = "◀" if trial is choice.recommended else ""
         rows.append([trial.topics, trial.perplexity, perplexity_bar, trial.npmi, npmi_bar, trial.stability, mark])
     perplexity = lower_is_better(_PERPLEXITY)
-    return View([_TOPICS.heading, perplexity, "", higher_is_better(NPMI), "", higher_is_better(_STABILITY), ""], rows)
+    return View([_TOPICS.heading, perplexity, "", higher_is_better(NPMI), "", higher_is_better(STABILITY), ""], rows)
 
 
 def _bars(values: list[float]) -> list[Bar]:

@@ -22,6 +22,7 @@ DOCUMENTS = Column("documents", msg("documents"))
 PROBABILITY = Column("probability", msg("probability"))
 SCORE = Column("score", msg("score"))
 NPMI = Column("npmi", msg("NPMI"))
+STABILITY = Column("stability", msg("stability"))
 
 
 def number_of(topic: int | None) -> int | None:
@@ -37,6 +38,15 @@ def label_cell(model: Model, topic: int | None) -> list[Cell]:
     if not any(model.labels):
         return []
     return [None if topic is None else model.labels[topic]]
+
+
+def stability_column(model: Model) -> list[Column]:
+    """None unless chains were run."""
+    return [] if model.stability is None else [STABILITY]
+
+
+def stability_cell(model: Model, topic: int) -> list[Cell]:
+    return [] if model.stability is None else [round(float(model.stability[topic]), 2)]
 
 
 def topic_names(model: Model) -> list[str]:

@@ -6,7 +6,16 @@ from topiccli.analysis.evaluation import Perplexity, Scores, TopicScores
 from topiccli.analysis.quality import TOP_TERMS, Weakness
 from topiccli.messages import Message, listed, msg, msg_n
 from topiccli.models.model import Model
-from topiccli.output.presenters.common import NPMI, SHARE, TOPIC, label_cell, label_column, topic_names
+from topiccli.output.presenters.common import (
+    NPMI,
+    SHARE,
+    TOPIC,
+    label_cell,
+    label_column,
+    stability_cell,
+    stability_column,
+    topic_names,
+)
 from topiccli.output.table import Column, Percent, Table, View, Worded, document_locale, higher_is_better
 from topiccli.runtime.tsv import Cell
 
@@ -37,11 +46,11 @@ def score_table(model: Model, scores: Scores) -> Table:
 
 
 def topic_score_table(model: Model, topics: list[TopicScores]) -> Table:
-    rows: list[list[Cell]] = [
-        [topic + 1, each.share, each.npmi, each.exclusivity, weakness_cell(each.weakness), *label_cell(model, topic)]
-        for topic, each in enumerate(topics)
-    ]
-    columns = [TOPIC, SHARE, NPMI, _EXCLUSIVITY, _WEAKNESS, *label_column(model)]
+    rows = []
+    for topic, each in enumerate(topics):
+        scores: list[Cell] = [topic + 1, each.share, each.npmi, each.exclusivity, weakness_cell(each.weakness)]
+        rows.append(scores + label_cell(model, topic) + stability_cell(model, topic))
+    columns = [TOPIC, SHARE, NPMI, _EXCLUSIVITY, _WEAKNESS, *label_column(model), *stability_column(model)]
     return Table(columns, rows, document_locale(model.vocabulary), [_topic_view(model, topics)])
 
 
@@ -59,13 +68,15 @@ def score_rows(scores: Scores) -> list[ScoreRow]:
         for number, each in enumerate(scores.topics, 1)
         if each.weakness.is_weak
     ]
-    return [
-        *rows,
+    rows += [
         _row("diversity", msg("diversity"), scores.diversity, HIGHER, distinct),
         _row("exclusivity", msg("exclusivity"), scores.exclusivity, HIGHER, exclusive),
         _row("weak_topics", msg("weak topics"), len(weak), LOWER, _Clauses(weak).message()),
         _row("topics", msg("topics"), len(scores.topics)),
     ]
+    if scores.stability is not None:
+        rows.append(_row("stability", msg("stability"), scores.stability, HIGHER, msg("how surely topics come back")))
+    return rows
 
 
 def weakness_cell(weakness: Weakness) -> str:
@@ -100,6 +111,8 @@ def _weakness_words(weakness: Weakness) -> Message:
         words.append(msg("twin of {number}", number=weakness.twin + 1))
     if weakness.is_common:
         words.append(msg("all common terms"))
+    if weakness.is_unstable:
+        words.append(msg("unstable"))
     return listed(words)
 
 
@@ -123,9 +136,16 @@ def _perplexity_note(perplexity: Perplexity) -> Message:
 
 
 def _topic_view(model: Model, topics: list[TopicScores]) -> View:
-    headings = [TOPIC.heading, SHARE.heading, higher_is_better(NPMI), higher_is_better(_EXCLUSIVITY), _WEAKNESS.heading]
+    scores = [NPMI, _EXCLUSIVITY, *stability_column(model)]
     rows = [
-        [name, Percent(each.share), each.npmi, each.exclusivity, weakness_cell(each.weakness)]
-        for name, each in zip(topic_names(model), topics, strict=True)
+        [
+            name,
+            Percent(each.share),
+            each.npmi,
+            each.exclusivity,
+            *stability_cell(model, topic),
+            weakness_cell(each.weakness),
+        ]
+        for topic, (name, each) in enumerate(zip(topic_names(model), topics, strict=True))
     ]
-    return View(headings, rows)
+    return View([TOPIC.heading, SHARE.heading, *map(higher_is_better, scores), _WEAKNESS.heading], rows)

@@ -17,6 +17,7 @@ EXCERPT_CHARACTERS = 100
 
 _BETTER: dict[str, Message] = {HIGHER: msg("↑ higher"), LOWER: msg("↓ lower")}
 _WEIGHTS = {"count": msg("as counted"), "log": msg("logarithm"), "binary": msg("present or not")}
+_EFFORTS = {"quick": msg("quick"), "normal": msg("normal"), "thorough": msg("thorough")}
 _METHODS = {"gibbs": msg("Gibbs sampling"), "vb": msg("variational Bayes"), "em": msg("EM")}
 
 
@@ -53,6 +54,7 @@ def _topics(model: Model, report: Report) -> list[dict[str, Any]]:
             "weakness": for_people(weakness_cell(scores.weakness)),
             "coherence": scores.npmi,
             "exclusivity": scores.exclusivity,
+            "stability": None if model.stability is None else float(model.stability[topic]),
             "x": each.place.x,
             "y": each.place.y,
             "terms": [[index_of[term], float(model.topic_word[topic, term])] for term in each.terms],
@@ -116,6 +118,7 @@ def _settings(model: Model) -> list[tuple[Message | str, object]]:
     settings: list[tuple[Message | str, object]] = [
         (msg("method"), method and _METHODS.get(method, method)),
         (msg("seed"), options.get("seed")),
+        (msg("effort"), _EFFORTS.get(options.get("effort", ""))),
         (msg("iterations"), options.get("iterations")),
         (msg("weight of repeats"), _WEIGHTS.get(options.get("weight", ""))),
         (msg("fewest documents for a term"), options.get("min_df")),

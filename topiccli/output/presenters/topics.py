@@ -16,6 +16,8 @@ from topiccli.output.presenters.common import (
     TOPIC,
     label_cell,
     label_column,
+    stability_cell,
+    stability_column,
 )
 from topiccli.output.table import Column, Percent, Table, View, document_locale
 from topiccli.runtime.tsv import Cell
@@ -40,6 +42,7 @@ def topic_table(model: Model, topics: list[Topic]) -> Table:
     columns = [TOPIC, SHARE, RANK, TERM, value, *label_column(model)]
     if _have_typical(topics):
         columns += _TYPICAL_COLUMNS
+    columns += stability_column(model)
     return Table(columns, _rows(model, topics), document_locale(model.vocabulary), _views(model, topics))
 
 
@@ -48,6 +51,7 @@ def wide_topic_table(model: Model, topics: list[Topic]) -> Table:
     columns = [TOPIC, SHARE, LABEL, TERMS]
     if _have_typical(topics):
         columns.append(_SENTENCES)
+    columns += stability_column(model)
     return Table(columns, _wide_rows(model, topics), document_locale(model.vocabulary), _views(model, topics))
 
 
@@ -66,7 +70,7 @@ def _rows(model: Model, topics: list[Topic]) -> Iterator[list[Cell]]:
             if each.typical:
                 row += [document.id, document.share, document.probability] if document else [None, None, None]
                 row += [sentence.text, sentence.id] if sentence else [None, None]
-            yield row
+            yield row + stability_cell(model, topic)
 
 
 def _wide_rows(model: Model, topics: list[Topic]) -> Iterator[list[Cell]]:
@@ -74,22 +78,30 @@ def _wide_rows(model: Model, topics: list[Topic]) -> Iterator[list[Cell]]:
         row: list[Cell] = [topic + 1, each.share, model.labels[topic], _term_list(model, each)]
         if each.typical:
             row.append("\n".join(sentence.text for sentence in each.typical.sentences))
-        yield row
+        yield row + stability_cell(model, topic)
 
 
 def _views(model: Model, topics: list[Topic]) -> Iterator[View]:
     if not _have_typical(topics):
         rows = (
-            [topic + 1, Percent(each.share), *label_cell(model, topic), _term_list(model, each)]
+            [
+                topic + 1,
+                Percent(each.share),
+                *stability_cell(model, topic),
+                *label_cell(model, topic),
+                _term_list(model, each),
+            ]
             for topic, each in enumerate(topics)
         )
-        yield View([column.heading for column in (TOPIC, SHARE, *label_column(model), TERMS)], rows)
+        columns = [TOPIC, SHARE, *stability_column(model), *label_column(model), TERMS]
+        yield View([column.heading for column in columns], rows)
     for topic, each in enumerate(topics):
         if each.typical:
             name = f"{topic + 1} {model.labels[topic]}".strip()
-            title = msg(
-                "Topic {name} ({share:.1%}): {terms}", name=name, share=each.share, terms=_term_list(model, each)
-            )
+            title = msg("Topic {name} ({share:.1%}): {terms}")
+            if model.stability is not None:
+                title = msg("Topic {name} ({share:.1%}, stability {value:.2f}): {terms}", value=model.stability[topic])
+            title = title.fill(name=name, share=each.share, terms=_term_list(model, each))
             documents = [
                 [Percent(document.share), f"{document.id}\n{document.text[:_OPENING_CHARACTERS]}"]
                 for document in each.typical.documents

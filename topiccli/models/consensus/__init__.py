@@ -1,0 +1,1 @@
+"""The start of a fit: what many short chains agree on."""

@@ -1,0 +1,40 @@
+"""How surely each topic comes back: the consensus is found again from half of the chains and half of the documents."""
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+from topiccli.engine.kernels.compiling import Floats
+from topiccli.models.consensus.rotation import agreed_shares, standardised
+from topiccli.models.consensus.start import Consensus
+from topiccli.models.folding import FoldIn
+from topiccli.models.problem import Problem
+from topiccli.models.topics import Topics
+from topiccli.runtime.processes import threaded_map
+
+CHAINS_A_REPEAT = 4
+MOST_REPEATS = 12
+STEPS = 8  # of folding in
+
+
+def stability_of(topics: Topics, consensus: Consensus, problem: Problem, jobs: int) -> NDArray[np.float64]:
+    """K values from 0 to 1: the mean correlation, over documents, of a topic with its nearest in each repeat."""
+    if len(topics.topic_word) == 1:
+        return np.ones(1)
+    expected = FoldIn.of(topics, jobs)(consensus.sample, steps=STEPS)
+    # Squared, as the agreed shares are, so that each topic is judged by the documents that it leads.
+    found = standardised(np.square(expected / expected.sum(axis=1, keepdims=True)))
+    documents, chains, _ = consensus.roots.shape
+
+    def nearest(repeat: int) -> Floats:
+        random = problem.random(5, repeat // 2)  # two repeats share out one shuffle
+        half = slice(repeat % 2, None, 2)
+        roots = consensus.roots.take(random.permutation(chains)[half], axis=1)
+        rows = random.permutation(max(documents, 2))[half] % documents
+        again = agreed_shares(roots, found.shape[1], random, rows)
+        return np.asarray((found.T @ standardised(again)).max(axis=1))
+
+    repeats = min(2 * (1 + chains // (2 * CHAINS_A_REPEAT)), MOST_REPEATS)
+    with threadpool_limits(1, "blas"):  # its rounding depends on its threads
+        correlations = list(threaded_map(nearest, range(repeats), jobs))
+    return np.asarray(np.mean(correlations, axis=0, dtype=np.float64).clip(0, 1))

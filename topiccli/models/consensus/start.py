@@ -1,0 +1,101 @@
+"""One chain ends wherever it happened to start. What many agree on comes back, and lies closer to the truth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+from topiccli.engine.batches import Counts
+from topiccli.engine.kernels.compiling import Floats, lane_copy, padded_width
+from topiccli.messages import msg
+from topiccli.models.consensus.chains import View, chain_work
+from topiccli.models.consensus.pieces import Spelled
+from topiccli.models.consensus.rotation import agreed_shares, standardised
+from topiccli.models.problem import Problem, Start
+from topiccli.runtime.processes import threaded_map
+from topiccli.runtime.progress import task
+
+SAMPLE_ROWS = 20_000
+ROWS_A_TOPIC = 20  # at least, in the sample
+SPARE = 1.25  # times as many topics in a chain, so that none has to spend one on two subjects
+MOST_SPARE = 3  # times as many, where the lanes have room
+PIECES_FROM = 32  # chains
+SEEDED_WEIGHT = 2  # so that even a small one is among the agreed topics
+POLISHING = 10  # iterations, for a start that has no weight
+CHAINS_A_COPY = 32  # that weigh as much as noisy data
+CLEAR = 0.35  # the noise under which the data hold a fit in place by themselves
+NOISY = 0.6
+
+
+@dataclass(frozen=True)
+class Consensus:
+    start: Start
+    sample: Counts
+    roots: Floats  # of the sample's shares: D × chains × their topics
+
+
+def find_consensus(problem: Problem, first_shard: Counts, spelled: Spelled | None, jobs: int) -> Consensus:
+    documents = first_shard.shape[0]
+    size = min(documents, max(SAMPLE_ROWS, ROWS_A_TOPIC * problem.topics))
+    rows = np.sort(problem.random(2).choice(documents, size, replace=False))
+    sample = first_shard if size == documents else first_shard[rows]
+    of_corpus = np.float32(size / documents / problem.shards)
+    seeds = None if problem.base is None else problem.base[:, problem.base.any(axis=0)] * of_corpus
+    terms = View(sample, seeds)
+    roots = _run_chains(problem, _views(problem, terms, spelled, rows), jobs)
+    seeded = 0 if seeds is None else seeds.shape[1]
+    with threadpool_limits(1, "blas"):  # its rounding depends on its threads
+        roots[:, :, :seeded] *= SEEDED_WEIGHT
+        shares = agreed_shares(roots, problem.topics, problem.random(4))
+        if seeded:
+            shares = _seeded_first(shares, roots[:, :, :seeded])
+    weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((terms.noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
+    # Iterations part the topics within each document, but they also fit the noise that the chains averaged away.
+    sums = terms.word_sums(shares, iterations=1 + round(POLISHING / (1 + 4 * weight)))
+    return Consensus(Start(lane_copy(sums / of_corpus), terms.beta, weight), sample, roots)
+
+
+def _seeded_first(shares: Floats, seeded_roots: Floats) -> Floats:
+    """Each seeded topic takes the agreed one that has most nearly the documents which it had in the chains."""
+    from scipy.optimize import linear_sum_assignment
+
+    correlations = standardised(np.square(seeded_roots).mean(axis=1)).T @ standardised(shares)
+    _, taken = linear_sum_assignment(correlations, maximize=True)
+    return shares[:, np.append(taken, np.delete(np.arange(shares.shape[1]), taken))]
+
+
+def _views(problem: Problem, terms: View, spelled: Spelled | None, rows: NDArray[np.intp]) -> list[View]:
+    """Pieces help a small corpus. A large one needs them less, and has no chains to spare."""
+    if spelled is None or _affordable_chains(problem, [terms]) < PIECES_FROM:
+        return [terms]
+    features = spelled.features(rows)
+    return [terms] if features is None else [terms, View(features, terms.seeds)]
+
+
+def _run_chains(problem: Problem, views: list[View], jobs: int) -> Floats:
+    chains = _affordable_chains(problem, views)
+    topics = _chain_topics(problem)
+    roots = np.empty((views[0].counts.shape[0], chains, topics), np.float32)
+
+    def run(chain: int) -> None:
+        shares = views[chain % len(views)].chain(topics, problem.random(3, chain))
+        np.sqrt(shares, out=roots[:, chain])
+
+    with task(msg("Running chains")) as advance:
+        for done, _ in enumerate(threaded_map(run, range(chains), jobs), 1):
+            advance(done, chains)
+    return roots
+
+
+def _chain_topics(problem: Problem) -> int:
+    return min(padded_width(int(SPARE * problem.topics) + 1), MOST_SPARE * problem.topics)
+
+
+def _affordable_chains(problem: Problem, views: list[View]) -> int:
+    """An even number."""
+    effort = problem.effort
+    topics = _chain_topics(problem)
+    by_time = effort.work * problem.shards / np.mean([chain_work(view.counts, topics) for view in views])
+    by_memory = effort.shares / (views[0].counts.shape[0] * topics)
+    return int(np.clip(2 * round(min(by_time, by_memory) / 2), effort.fewest_chains, effort.most_chains))
