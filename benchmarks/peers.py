@@ -1,6 +1,6 @@
 """topiccli beside its peers, by the referee's timing rule and scores.
 
-Quality is the mean of --seeds fits on both sides. Time is the mean of the fits of this run:
+Quality is the mean of several seeds. Time is the mean of the fits of this run:
 a peer's model for a seed before the last is reused if the scratch folder has it.
 """
 
@@ -17,14 +17,15 @@ from measuring import arguments, measure, row, topiccli
 PEERS = {"tomotopy": 1000, "mallet": 1000, "bigartm": 30, "enstop": 100, "sklearn": 30}
 OURS = {
     "lda": ["lda"],
-    "lda, 50 sweeps": ["lda", "--iterations", 50],
-    "lda, 800 sweeps": ["lda", "--iterations", 800],
+    "lda, quick": ["lda", "--effort", "quick"],
+    "lda, thorough": ["lda", "--effort", "thorough"],
     "plsa": ["plsa"],
+    "plsa, quick": ["plsa", "--effort", "quick"],
     "lda vb": ["lda", "--method", "vb"],
 }
 UNTUNED = 100  # added to our seeds: the defaults were tuned on the first few, which flatters them
-LDA = ["lda", "tomotopy", "lda, 50 sweeps", "mallet", "lda, 800 sweeps"]
-PLSA = ["plsa", "bigartm", "enstop"]
+LDA = ["lda", "tomotopy", "lda, quick", "mallet", "lda, thorough"]
+PLSA = ["plsa", "bigartm", "plsa, quick", "enstop"]
 CASES = {"livedoor-50": [*LDA, *PLSA, "lda vb", "sklearn"], "economy-watchers-30": [*LDA, *PLSA], "livedoor-200": LDA}
 
 
@@ -35,7 +36,7 @@ def fit(options, tool, name, topics, seed):
         settings = ["-k", topics, "--min-df", 1, "--max-df", 1, "--jobs", 2, "--seed", UNTUNED + seed]
         run = topiccli("fit", *OURS[tool], options.work / f"{name}.corpus", *settings, "-o", model)
         return model, run.seconds, run.megabytes
-    if model.exists() and seed < options.seeds:
+    if model.exists() and seed < options.peer_seeds:
         return model, None, None
     command = [
         python_of(options, tool),
@@ -48,6 +49,10 @@ def fit(options, tool, name, topics, seed):
     ]
     run = measure(command, env=os.environ | {"SEED": str(seed)})
     return model, float(run.output.split()[-1]), run.megabytes
+
+
+def seeds_of(options, tool):
+    return range(1, (options.seeds if tool in OURS else options.peer_seeds) + 1)
 
 
 def python_of(options, tool):
@@ -63,8 +68,8 @@ def compare(options, case):
     topiccli("tokenize", split / "train.txt", "--pretokenized", "--split", "line", "-o", f"{split}.corpus")
     for kind in ("lda", "plsa", "lda vb"):  # so that no timed run compiles
         topiccli("fit", *OURS[kind], f"{split}.corpus", "-k", 2, "-o", options.work / "compiled.npz")
-    tools, seeds = [tool for tool in CASES[case] if tool not in options.skip], range(1, options.seeds + 1)
-    fits = {tool: [fit(options, tool, name, topics, seed) for seed in seeds] for tool in tools}
+    tools = [tool for tool in CASES[case] if tool not in options.skip]
+    fits = {tool: [fit(options, tool, name, topics, seed) for seed in seeds_of(options, tool)] for tool in tools}
     with ThreadPoolExecutor(2) as pool:  # only now, when nothing is being timed
         for tool, quality in zip(tools, pool.map(partial(scores, options, split), fits.values()), strict=True):
             _, seconds, megabytes = zip(*(each for each in fits[tool] if each[1]), strict=True)
@@ -86,9 +91,9 @@ def plot(results, path):
         for result in (each for each in results if each["case"] == case):
             tool = result["tool"]
             group, colour = (OURS, "#c0392b") if tool in OURS else (PEERS, "#555")
-            marker = "o^vsD"[list(group).index(tool)]
+            marker = "o^vsDP"[list(group).index(tool)]
             [marks[tool]] = panel.plot(result["seconds"], result["perplexity"], marker, color=colour)
-        panel.set(title=case, xscale="log", xlim=(1, 500), xlabel="seconds (topiccli in red)", ylabel="perplexity")
+        panel.set(title=case, xscale="log", xlim=(0.5, 300), xlabel="seconds (topiccli in red)", ylabel="perplexity")
         panel.xaxis.set_major_formatter("{x:g}")
         panel.spines[["top", "right"]].set_visible(False)
     tools = [tool for tool in [*OURS, *PEERS] if tool in marks]
@@ -100,6 +105,7 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("environments", type=Path, help="holds the virtual environments peers, bigartm and enstop")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--peer-seeds", type=int, default=3)
     parser.add_argument("--cases", nargs="+", default=list(CASES), choices=CASES)
     parser.add_argument("--skip", nargs="+", default=[], help="tools to leave out")
     options = parser.parse_args()

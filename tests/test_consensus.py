@@ -67,7 +67,7 @@ def test_chains_that_number_and_split_topics_in_their_own_ways_agree():
     for chain in range(8):
         own = np.where((labels == chain % 4) & (random.random(100) < 0.5), 4, labels)
         roots[range(100), chain, random.permutation(5)[own]] = 1
-    shares = agreed_shares(roots, 4, random)
+    shares = agreed_shares(roots, 4, 4, random)
     assert agreement(labels, shares.argmax(axis=1)) == 1 and shares.max(axis=1).min() > 0.99
 
 

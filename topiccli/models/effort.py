@@ -13,7 +13,7 @@ class Effort:
 
 
 EFFORTS = {
-    "quick": Effort(work=1.5e8, shares=2**23, fewest_chains=2, most_chains=48, patience=0),
-    "normal": Effort(work=1e9, shares=2**24, fewest_chains=4, most_chains=192, patience=1),
+    "quick": Effort(work=2.2e8, shares=2**23, fewest_chains=2, most_chains=48, patience=0),
+    "normal": Effort(work=1.3e9, shares=2**24, fewest_chains=4, most_chains=192, patience=1),
     "thorough": Effort(work=5e9, shares=2**26, fewest_chains=12, most_chains=512, patience=4),
 }

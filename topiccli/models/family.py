@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from topiccli.errors import InputError
 from topiccli.messages import Message, msg
+from topiccli.models.effort import EFFORTS, Effort
 from topiccli.models.options import IterativeOptions, Options
 
 if TYPE_CHECKING:
@@ -139,6 +140,9 @@ class IterativeFamily(Family[ChosenIterative]):
     @abstractmethod
     def method(self, options: ChosenIterative, problem: "Problem") -> "TopicMethod": ...
 
+    def effort(self, options: ChosenIterative) -> Effort:
+        return EFFORTS[options.effort]
+
     def holds_to_consensus(self, options: ChosenIterative) -> bool:
         """Whether the chains' topics are a prior where the data are weak, and not only the start."""
         return False
@@ -147,7 +151,9 @@ class IterativeFamily(Family[ChosenIterative]):
         return options.shard_size
 
     def fit(self, options: ChosenIterative, training: "Training") -> "Fitted":
-        return training.best_of(partial(self.method, options), options, self.holds_to_consensus(options))
+        return training.best_of(
+            partial(self.method, options), options, self.effort(options), self.holds_to_consensus(options)
+        )
 
     def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
         return self.method(self.options_of(model), problem)

@@ -16,7 +16,7 @@ from topiccli.corpus.store import Corpus
 from topiccli.corpus.terms.tally import Tally
 from topiccli.engine.batches import cell_of
 from topiccli.engine.kernels.compiling import padded_width
-from topiccli.engine.loading import Loader, Selection, corpus_loaders
+from topiccli.engine.loading import Loader, MemoryLoader, Selection, corpus_loaders
 from topiccli.engine.training import Run
 from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
@@ -129,7 +129,10 @@ def shard_loaders(
         msg("Fitting {topics:,} topics over {terms:,} terms", topics=options.topics, terms=selection.terms),
         msg("Lower {option.topics} or {option.shard_size}, or raise {option.min_df}."),
     )
-    return Loaders(fitted, whole)
+    if len(whole) > 1:
+        return Loaders(fitted, whole)
+    held = MemoryLoader(fitted[0].load())  # the only shard would be read for the chains, the fit and the shares
+    return Loaders([held], whole if rows.cutter else [held])
 
 
 def fit_bytes(topics: int, terms: int, documents: int, tokens: int) -> int:

@@ -66,8 +66,8 @@ class TopicMethod(Method[Fitted]):
     quick_passes: ClassVar[int] = 10
 
     def __init__(self, problem: Problem) -> None:
-        is_quick = not problem.effort.patience and not problem.iterations
-        self.problem = replace(problem, iterations=self.quick_passes) if is_quick else problem
+        self.is_quick = not problem.effort.patience and not problem.iterations
+        self.problem = replace(problem, iterations=self.quick_passes) if self.is_quick else problem
 
     def summary(self, fitted: Fitted) -> Message:
         return msg_n(

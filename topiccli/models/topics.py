@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from topiccli.messages import msg
 from topiccli.runtime.arrays import Arrays, require
 
+Vector = NDArray[np.float64]
+
 
 @dataclass(frozen=True)
 class Priors:

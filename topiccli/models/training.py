@@ -9,7 +9,7 @@ from topiccli.engine.training import Run, train
 from topiccli.models.consensus.pieces import Spelled
 from topiccli.models.consensus.stability import stability_of
 from topiccli.models.consensus.start import Consensus, find_consensus
-from topiccli.models.effort import EFFORTS
+from topiccli.models.effort import Effort
 from topiccli.models.options import IterativeOptions
 from topiccli.models.problem import Problem, TopicMethod
 from topiccli.models.topics import Fitted, smoothed_topics
@@ -24,11 +24,11 @@ class Training:
     identity: str = ""  # of the data and the options, for a run that keeps checkpoints
     spelled: Spelled | None = None  # where the terms are words
 
-    def best_of(self, method: Callable[[Problem], TopicMethod], options: IterativeOptions, is_held: bool) -> Fitted:
+    def best_of(
+        self, method: Callable[[Problem], TopicMethod], options: IterativeOptions, effort: Effort, is_held: bool
+    ) -> Fitted:
         """Each restart has a consensus of its own, which a resumed fit finds again. `is_held` gives that its weight."""
-        problem = replace(
-            self.problem, iterations=options.iterations, effort=EFFORTS[options.effort], is_logged=self.run.is_logged
-        )
+        problem = replace(self.problem, iterations=options.iterations, effort=effort, is_logged=self.run.is_logged)
         latest: list[tuple[Consensus, TopicMethod]] = []
 
         def restart(number: int) -> TopicMethod:

@@ -6,7 +6,7 @@ import numpy as np
 
 from topiccli.engine.kernels.compiling import Floats, inner, serial
 from topiccli.engine.kernels.lanes import WIDTH, fill, load, maximum, power, store
-from topiccli.engine.kernels.mixture import FLOOR, Indices, expect_rows
+from topiccli.engine.kernels.mixture import FLOOR, Expecting, Indices, expect_rows
 
 
 class Sparse(NamedTuple):
@@ -42,7 +42,7 @@ def run_chain(c: Chain, iterations: int) -> None:
 
 @inner
 def _expect(n: Sparse, own: Floats, other: Floats, out: Floats, dots: Floats) -> None:
-    expect_rows(np.int64(0), len(own), n.offsets, n.columns, n.counts, own, other, out, dots)  # type: ignore[arg-type]
+    expect_rows(Expecting(n.offsets, n.columns, n.counts, own, other, out, dots), 0, len(own))
 
 
 @inner

@@ -21,6 +21,7 @@ Floats = NDArray[np.float32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 prange: Callable[[int], range] = numba.prange
+constant: Callable[[int], int] = np.int64  # type: ignore[assignment]  # LLVM folds it, and numba compiles no copy for it
 
 _busy = threading.Lock()  # numba's portable thread pool takes one caller at a time
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.engine.kernels.compiling import Floats, inlined, inner, prange, threaded
+from topiccli.engine.kernels.compiling import Floats, constant, inlined, inner, prange, threaded
 from topiccli.engine.kernels.lanes import WIDTH, count_at_most, fill, load, offsets_to, prefetch, store, total
 
 Topics = NDArray[np.uint16]
@@ -54,19 +54,36 @@ def sample_round(tiles: NDArray[np.int64], sampler: Sampler, scratch: Floats) ->
 
 @inner
 def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
+    """The usual sweeps get copies of the loop in which the width is a constant and no option is tested."""
+    width = s.n_wk.shape[1]
+    is_plain = len(s.alpha) == 1 and not len(s.listed) and not len(s.expected)
+    if is_plain and width == WIDTH:
+        _sample_parts(s, cell, scratch, constant(WIDTH), is_plain)
+    elif is_plain and width == 2 * WIDTH:
+        _sample_parts(s, cell, scratch, constant(2 * WIDTH), is_plain)
+    elif is_plain and width == 3 * WIDTH:
+        _sample_parts(s, cell, scratch, constant(3 * WIDTH), is_plain)
+    elif is_plain and width == 4 * WIDTH:
+        _sample_parts(s, cell, scratch, constant(4 * WIDTH), is_plain)
+    else:
+        _sample_parts(s, cell, scratch, width, is_plain)
+
+
+@inlined
+def _sample_parts(s: Sampler, cell: int, scratch: Floats, width: int, is_plain: bool) -> None:
     """Take a part's tokens out of the counts, draw each, and put them back.
 
     The draws of a part do not wait for one another, which keeps the processor's pipeline full.
     """
     band = np.uint64(cell % len(s.gained))
     stop = s.cells[cell + 1]
-    is_sparse = len(s.listed) > 0
+    is_sparse = not is_plain and len(s.listed) > 0
     for first in range(s.cells[cell], stop, s.part):
         tokens = range(np.uint64(first), np.uint64(min(first + s.part, stop)))
         for i in tokens:
             _count(s, i, band, -s.leaving, is_sparse)
         if first == s.cells[cell] or not is_sparse:
-            for j in range(0, s.n_wk.shape[1], WIDTH):  # prior_mass holds only while n_k stands still
+            for j in range(0, width, WIDTH):  # prior_mass holds only while n_k stands still
                 n_k = load(s.smoothed_n_k, 0, j) + load(s.gained, band, j) * (not is_sparse)
                 store(scratch, INVERSE, j, 1 / n_k)
         if is_sparse:
@@ -75,9 +92,11 @@ def _sample_cell(s: Sampler, cell: int, scratch: Floats) -> None:
                 s.z[i] = _draw_sparse(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
         else:
             for i in tokens:
-                _fetch_rows(s, _a_part_later(s, i))
-                s.z[i] = _draw(s, s.documents[i], s.words[i], _uniform(s.counter + i), scratch)
-                if len(s.expected):
+                _fetch_rows(s, _a_part_later(s, i), width)
+                d = s.documents[i]
+                group = s.groups[d] if not is_plain and len(s.alpha) > 1 else np.uint32(0)
+                s.z[i] = _draw(s, d, group, s.words[i], _uniform(s.counter + i), scratch, width)
+                if not is_plain and len(s.expected):
                     _add_conditional(s.expected, s.words[i], scratch)
         for i in tokens:
             _count(s, i, band, np.float32(1), is_sparse)
@@ -97,10 +116,10 @@ def _fetch_counts(s: Sampler, i: int) -> None:
 
 
 @inlined
-def _fetch_rows(s: Sampler, i: int) -> None:
+def _fetch_rows(s: Sampler, i: int, width: int) -> None:
     d = s.documents[i]
     w = s.words[i]
-    for j in range(0, s.n_wk.shape[1], WIDTH):
+    for j in range(0, width, WIDTH):
         prefetch(s.n_dk, d, j)
         prefetch(s.n_wk, w, j)
 
@@ -117,10 +136,10 @@ def _count(s: Sampler, i: int, band: np.uint64, change: np.float32, is_sparse: b
 
 
 @inlined
-def _draw(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch: Floats) -> np.uint16:
+def _draw(
+    s: Sampler, d: np.uint32, group: np.uint32, w: np.uint32, u: np.float32, scratch: Floats, width: int
+) -> np.uint16:
     """Over all topics, with no branch: count the cumulative weights that the random point has passed."""
-    width = s.n_wk.shape[1]
-    group = s.groups[d] if len(s.alpha) > 1 else np.uint32(0)
     weights = fill(0)
     for j in range(0, width, WIDTH):
         in_document = load(s.n_dk, d, j) + load(s.alpha, group, j)
@@ -165,7 +184,7 @@ def _draw_sparse(s: Sampler, d: np.uint32, w: np.uint32, u: np.float32, scratch:
             chosen += np.uint64(scratch[CUMULATIVE, place] <= point)
         return np.uint16(s.listed[d, chosen])
     empty = np.uint32(len(s.n_dk) - 1)
-    k = _draw(s, empty, w, (point - weight) / np.float32(s.prior_mass[w]), scratch)
+    k = _draw(s, empty, np.uint32(0), w, (point - weight) / np.float32(s.prior_mass[w]), scratch, s.n_wk.shape[1])
     for place in places:
         if s.listed[d, place] == k:
             return k

@@ -3,66 +3,137 @@
 PLSA, variational LDA, NMF and folding in all rest on that.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from topiccli.engine.kernels.compiling import Floats, even_cuts, inner, prange, thread_count, threaded
+from topiccli.engine.kernels.compiling import (
+    Floats,
+    constant,
+    even_cuts,
+    inlined,
+    inner,
+    prange,
+    thread_count,
+    threaded,
+)
 from topiccli.engine.kernels.lanes import WIDTH, fill, load, maximum, power, prefetch, store, total
 
 Indices = NDArray[np.int32]
 
 FLOOR = np.float32(1e-9)  # keeps products of counts clear of float32's slow denormal range
-_BLOCK = 32  # entries whose rows stay in the first-level cache between the two loops
+_BLOCK = 16  # entries whose rows stay in the first-level cache between the two loops
+
+
+class Expecting(NamedTuple):
+    """The first three are n, a sparse R × C matrix."""
+
+    offsets: Indices
+    columns: Indices
+    counts: Floats
+    own: Floats  # R × padded K
+    other: Floats  # C × padded K
+    out: Floats  # R × padded K
+    dots: Floats  # one for each entry of n
 
 
 def expected_counts(
     offsets: Indices, columns: Indices, counts: Floats, own: Floats, other: Floats, out: Floats
 ) -> Floats:
-    """out[r] = Σ_c n_rc own[r] other[c] / (own[r] · other[c]). Returns those dot products, one for each entry.
-
-    n is a sparse R × C matrix, `own` and `out` are R × padded K, and `other` is C × padded K.
-    """
+    """out[r] = Σ_c n_rc own[r] other[c] / (own[r] · other[c]). Returns those dot products, one for each entry."""
     dots = np.empty(len(counts), np.float32)
-    _expected_counts(even_cuts(offsets, thread_count(), row_cost=4), offsets, columns, counts, own, other, out, dots)
+    cuts = even_cuts(offsets, thread_count(), row_cost=4)
+    _expected_counts(cuts, Expecting(offsets, columns, counts, own, other, out, dots))
     return dots
 
 
 @threaded
-def _expected_counts(
-    cuts: NDArray[np.int64], offsets: Indices, columns: Indices, counts: Floats,
-    own: Floats, other: Floats, out: Floats, dots: Floats,
-) -> None:  # fmt: skip
+def _expected_counts(cuts: NDArray[np.int64], e: Expecting) -> None:
     for run in prange(len(cuts) - 1):
-        expect_rows(cuts[run], cuts[run + 1], offsets, columns, counts, own, other, out, dots)
+        expect_rows(e, cuts[run], cuts[run + 1])
 
 
 @inner
-def expect_rows(
-    first_row: int, end_row: int, offsets: Indices, columns: Indices, counts: Floats,
-    own: Floats, other: Floats, out: Floats, dots: Floats,
-) -> None:  # fmt: skip
-    width = own.shape[1]
-    last = np.uint64(len(columns) - 1)
-    for r in range(first_row, end_row):
+def expect_rows(e: Expecting, first: int, end: int) -> None:
+    """With the width as a constant, a narrow row stays in registers, which is over twice as fast."""
+    width = e.own.shape[1]
+    if width == WIDTH:
+        _expect_narrow(e, first, end, constant(WIDTH))
+    elif width == 2 * WIDTH:
+        _expect_narrow(e, first, end, constant(2 * WIDTH))
+    elif width == 3 * WIDTH:
+        _expect_narrow(e, first, end, constant(3 * WIDTH))
+    elif width == 4 * WIDTH:
+        _expect_narrow(e, first, end, constant(4 * WIDTH))
+    else:
+        _expect_wide(e, first, end)
+
+
+@inlined
+def _expect_narrow(e: Expecting, first: int, end: int, width: int) -> None:
+    for r in range(first, end):
+        own_0, own_1, own_2, own_3 = _four_vectors(e.own, r, width)
+        sum_0 = sum_1 = sum_2 = sum_3 = fill(0)
+        for i in range(np.uint64(e.offsets[r]), np.uint64(e.offsets[r + 1])):
+            _fetch_later_row(e, i, width)
+            other_0, other_1, other_2, other_3 = _four_vectors(e.other, e.columns[i], width)
+            products = own_0 * other_0
+            if width > WIDTH:
+                products += own_1 * other_1
+            if width > 2 * WIDTH:
+                products += own_2 * other_2 + own_3 * other_3
+            dot = total(products)
+            weight = e.counts[i] / dot
+            e.dots[i] = dot
+            sum_0 += other_0 * weight
+            sum_1 += other_1 * weight
+            sum_2 += other_2 * weight
+            sum_3 += other_3 * weight
+        store(e.out, r, 0, sum_0 * own_0 + FLOOR)
+        if width > WIDTH:
+            store(e.out, r, WIDTH, sum_1 * own_1 + FLOOR)
+        if width > 2 * WIDTH:
+            store(e.out, r, 2 * WIDTH, sum_2 * own_2 + FLOOR)
+        if width > 3 * WIDTH:
+            store(e.out, r, 3 * WIDTH, sum_3 * own_3 + FLOOR)
+
+
+@inlined
+def _four_vectors(matrix: Floats, row: int, width: int) -> tuple[Any, Any, Any, Any]:
+    """Zeros past the width."""
+    second = load(matrix, row, WIDTH) if width > WIDTH else fill(0)
+    third = load(matrix, row, 2 * WIDTH) if width > 2 * WIDTH else fill(0)
+    fourth = load(matrix, row, 3 * WIDTH) if width > 3 * WIDTH else fill(0)
+    return load(matrix, row, 0), second, third, fourth
+
+
+@inlined
+def _expect_wide(e: Expecting, first: int, end: int) -> None:
+    width = e.own.shape[1]
+    for r in range(first, end):
         for j in range(0, width, WIDTH):
-            store(out, r, j, FLOOR)
-        for start in range(offsets[r], offsets[r + 1], _BLOCK):
-            entries = range(np.uint64(start), np.uint64(min(start + _BLOCK, offsets[r + 1])))
+            store(e.out, r, j, FLOOR)
+        for start in range(e.offsets[r], e.offsets[r + 1], _BLOCK):
+            entries = range(np.uint64(start), np.uint64(min(start + _BLOCK, e.offsets[r + 1])))
             for i in entries:
-                c = columns[i]
-                later = columns[min(i + np.uint64(_BLOCK), last)]
+                _fetch_later_row(e, i, width)
                 products = fill(0)
                 for j in range(0, width, WIDTH):
-                    prefetch(other, later, j)
-                    products += load(own, r, j) * load(other, c, j)
-                dots[i] = total(products)
+                    products += load(e.own, r, j) * load(e.other, e.columns[i], j)
+                e.dots[i] = total(products)
             for j in range(0, width, WIDTH):
                 weighted = fill(0)
                 for i in entries:
-                    weighted += load(other, columns[i], j) * (counts[i] / dots[i])
-                store(out, r, j, load(out, r, j) + weighted * load(own, r, j))
+                    weighted += load(e.other, e.columns[i], j) * (e.counts[i] / e.dots[i])
+                store(e.out, r, j, load(e.out, r, j) + weighted * load(e.own, r, j))
+
+
+@inlined
+def _fetch_later_row(e: Expecting, i: int, width: int) -> None:
+    later = e.columns[min(i + np.uint64(_BLOCK), np.uint64(len(e.columns) - 1))]
+    for j in range(0, width, WIDTH):
+        prefetch(e.other, later, j)
 
 
 @threaded

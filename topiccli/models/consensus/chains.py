@@ -10,12 +10,13 @@ from topiccli.engine.kernels.lanes import WIDTH
 
 ITERATIONS = 30
 LOWEST_BETA = 0.7  # below it, chains on short texts lose real topics too
+MELTED_NOISE = 0.8  # the part of the noise that β melts away; all of it would take weak topics too
 LEAN_TERMS = 100  # about how many the documents have that a topic starts from
-NOISE = 0.3
+JITTER = 0.3
 
 
 def chain_work(counts: Counts, topics: int) -> float:
-    """About the time that one chain takes, in units of two or three nanoseconds."""
+    """About the time that one chain takes, in nanoseconds on a quick processor."""
     return ITERATIONS * (counts.nnz + 2 * sum(counts.shape)) * (padded_width(topics) / WIDTH + 1.5)
 
 
@@ -28,12 +29,12 @@ class View:
         self.seeds = seeds
         self._by_document = _as_sparse(counts)
         self._by_term = _as_sparse(counts.T.tocsr())
-        self._lengths = np.add.reduceat(counts.data, counts.indptr[:-1], dtype=np.float64)
+        self.lengths = np.add.reduceat(counts.data, counts.indptr[:-1], dtype=np.float64)
         self._frequency = np.bincount(counts.indices, counts.data, counts.shape[1])
-        self._proportions = with_values(counts, counts.data / self._lengths[entry_rows(counts)])
+        self._proportions = with_values(counts, counts.data / self.lengths[entry_rows(counts)])
         self.noise = self._noise()
-        # EM loses a direction whose singular value is under 1/β - 1. So this β keeps just what stands out of the noise.
-        self.beta = max(LOWEST_BETA, 1 / (1 + self.noise))
+        # EM loses a direction whose singular value is under 1/β - 1.
+        self.beta = max(LOWEST_BETA, 1 / (1 + MELTED_NOISE * self.noise))
 
     def chain(self, topics: int, random: np.random.Generator) -> Floats:
         """Each document's shares of the topics."""
@@ -58,12 +59,12 @@ class View:
         drawn = self._proportions[random.choice(documents, topics * each, replace=documents < topics)]
         sums = np.zeros((features, topics), np.float32)
         np.add.at(sums, (drawn.indices, entry_rows(drawn) // each), drawn.data)
-        sums *= self._lengths.sum() / topics / each
+        sums *= self.lengths.sum() / topics / each
         if self.seeds is not None:
             sums[:, : self.seeds.shape[1]] = 0
-        # The noise parts topics that drew copies of one document.
-        noise = 1 - NOISE + NOISE * random.standard_exponential(sums.shape, np.float32)
-        return sums + noise * (self._frequency / topics).astype(np.float32)[:, None]
+        # Jitter parts topics that drew copies of one document.
+        jitter = 1 - JITTER + JITTER * random.standard_exponential(sums.shape, np.float32)
+        return sums + jitter * (self._frequency / topics).astype(np.float32)[:, None]
 
     def _run(self, n_dk: NDArray[np.floating], n_wk: NDArray[np.floating], iterations: int) -> tuple[Floats, Floats]:
         topics = n_dk.shape[1]

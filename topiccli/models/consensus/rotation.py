@@ -13,17 +13,24 @@ MOST_TURNS = 100
 TURNING_WORK = 2e8  # a turn costs the cube of the number of topics
 FEWEST_TURNS = 3
 TOLERANCE = 1e-5
-SHARPNESS = 4  # 2 would undo the square roots; more also drops what a document has of a topic by chance
 LEAST = 1e-6  # share; a topic with none could never gain any
 
 
 def agreed_shares(
-    roots: Floats, topics: int, random: np.random.Generator, rows: NDArray[np.intp] | slice = slice(None)
+    roots: Floats,
+    topics: int,
+    sharpness: float,
+    random: np.random.Generator,
+    rows: NDArray[np.intp] | slice = slice(None),
 ) -> Floats:
-    """D × K, from the square roots of the shares, D × chains × their topics. Only the `rows` decide the topics."""
+    """D × K, from the square roots of the shares, D × chains × their topics. Only the `rows` decide the topics.
+
+    A sharpness of 2 undoes the roots. More leaves a document to its main topic, and less leaves it open.
+    """
     side_by_side = roots.reshape(len(roots), -1)
     scores = side_by_side @ _turned_axes(side_by_side[rows], topics, roots.shape[2], random)
-    weights = (scores.clip(min=0) / (np.abs(scores).max(axis=1, keepdims=True) + LEAST)) ** SHARPNESS + LEAST
+    scores = scores.clip(min=0) / (scores.max(axis=1, keepdims=True).clip(min=0) + LEAST)
+    weights = scores**sharpness + LEAST
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 

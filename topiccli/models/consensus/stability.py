@@ -22,8 +22,7 @@ def stability_of(topics: Topics, consensus: Consensus, problem: Problem, jobs: i
     if len(topics.topic_word) == 1:
         return np.ones(1)
     expected = FoldIn.of(topics, jobs)(consensus.sample, steps=STEPS)
-    # Squared, as the agreed shares are, so that each topic is judged by the documents that it leads.
-    found = standardised(np.square(expected / expected.sum(axis=1, keepdims=True)))
+    found = standardised(_leading(expected))
     documents, chains, _ = consensus.roots.shape
 
     def nearest(repeat: int) -> Floats:
@@ -31,10 +30,16 @@ def stability_of(topics: Topics, consensus: Consensus, problem: Problem, jobs: i
         half = slice(repeat % 2, None, 2)
         roots = consensus.roots.take(random.permutation(chains)[half], axis=1)
         rows = random.permutation(max(documents, 2))[half] % documents
-        again = agreed_shares(roots, found.shape[1], random, rows)
-        return np.asarray((found.T @ standardised(again)).max(axis=1))
+        again = agreed_shares(roots, found.shape[1], 2, random, rows)
+        return np.asarray((found.T @ standardised(_leading(again))).max(axis=1))
 
     repeats = min(2 * (1 + chains // (2 * CHAINS_A_REPEAT)), MOST_REPEATS)
     with threadpool_limits(1, "blas"):  # its rounding depends on its threads
         correlations = list(threaded_map(nearest, range(repeats), jobs))
     return np.asarray(np.mean(correlations, axis=0, dtype=np.float64).clip(0, 1))
+
+
+def _leading(shares: Floats) -> Floats:
+    """So that each topic is judged by the documents that it leads."""
+    squares = np.square(shares)
+    return np.asarray(squares / squares.sum(axis=1, keepdims=True))

@@ -22,7 +22,8 @@ SPARE = 1.25  # times as many topics in a chain, so that none has to spend one o
 MOST_SPARE = 3  # times as many, where the lanes have room
 PIECES_FROM = 32  # chains
 SEEDED_WEIGHT = 2  # so that even a small one is among the agreed topics
-POLISHING = 10  # iterations, for a start that has no weight
+SHARPEST = 4
+POLISHING = 6  # iterations, for a start that has no weight
 CHAINS_A_COPY = 32  # that weigh as much as noisy data
 CLEAR = 0.35  # the noise under which the data hold a fit in place by themselves
 NOISY = 0.6
@@ -32,7 +33,7 @@ NOISY = 0.6
 class Consensus:
     start: Start
     sample: Counts
-    roots: Floats  # of the sample's shares: D × chains × their topics
+    roots: Floats  # of the sample's shares, weighted: D × chains × their topics
 
 
 def find_consensus(problem: Problem, first_shard: Counts, spelled: Spelled | None, jobs: int) -> Consensus:
@@ -45,12 +46,17 @@ def find_consensus(problem: Problem, first_shard: Counts, spelled: Spelled | Non
     terms = View(sample, seeds)
     roots = _run_chains(problem, _views(problem, terms, spelled, rows), jobs)
     seeded = 0 if seeds is None else seeds.shape[1]
+    weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((terms.noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
+    hold = min(weight, 1)
+    # A start that will stay is sharp, and counts each document once. One that the fit will leave is open, and counts
+    # tokens, as the likelihood does.
+    roots *= ((terms.lengths / terms.lengths.mean()) ** ((1 - hold) / 2)).astype(np.float32)[:, None, None]
+    sharpness = 1 + (SHARPEST - 1) * hold
     with threadpool_limits(1, "blas"):  # its rounding depends on its threads
         roots[:, :, :seeded] *= SEEDED_WEIGHT
-        shares = agreed_shares(roots, problem.topics, problem.random(4))
+        shares = agreed_shares(roots, problem.topics, sharpness, problem.random(4))
         if seeded:
             shares = _seeded_first(shares, roots[:, :, :seeded])
-    weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((terms.noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
     # Iterations part the topics within each document, but they also fit the noise that the chains averaged away.
     sums = terms.word_sums(shares, iterations=1 + round(POLISHING / (1 + 4 * weight)))
     return Consensus(Start(lane_copy(sums / of_corpus), terms.beta, weight), sample, roots)

@@ -1,9 +1,10 @@
 """Hofmann 1999, Probabilistic latent semantic analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from topiccli.messages import msg
+from topiccli.models.effort import Effort
 from topiccli.models.family import IterativeFamily
 from topiccli.models.options import SeededOptions
 from topiccli.options import Number, Option, OrWord
@@ -43,6 +44,11 @@ class Plsa(IterativeFamily[PlsaOptions]):
     options = PlsaOptions
     example = "purchases.csv --pairs customer,item -k 20"
     compares_k = True
+
+    def effort(self, options: PlsaOptions) -> Effort:
+        """A few passes of EM cost so little that a quick fit would be nearly all chains."""
+        effort = super().effort(options)
+        return effort if effort.patience else replace(effort, work=effort.work / 3)
 
     def holds_to_consensus(self, options: PlsaOptions) -> bool:
         return options.beta != 1  # plain EM maximises the likelihood alone

@@ -1,15 +1,12 @@
 """Dirichlet priors: their likelihood and their estimates (Minka 2000, Estimating a Dirichlet distribution)."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, polygamma
 
 from topiccli.engine.kernels.counting import Histogram
 from topiccli.messages import Message, msg_n
 from topiccli.models.problem import Problem, TopicMethod
-from topiccli.models.topics import Fitted
-
-Vector = NDArray[np.float64]
+from topiccli.models.topics import Fitted, Vector
 
 SMALLEST = 1e-5  # a prior of zero could never grow again
 LARGEST = 100.0

@@ -14,9 +14,8 @@ from topiccli.engine.method import LogRow, Progress
 from topiccli.engine.shards import CACHE, STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.messages import Message, msg_n
 from topiccli.models.methods import factorised
-from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.problem import Problem, TopicMethod
-from topiccli.models.topics import Fitted, Priors
+from topiccli.models.topics import Fitted, Priors, Vector
 from topiccli.runtime.arrays import Arrays
 
 INTERVAL = 5  # iterations between looks at the likelihood

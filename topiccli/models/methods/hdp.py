@@ -18,11 +18,10 @@ from topiccli.engine.kernels.compiling import Floats, lane_copy
 from topiccli.engine.kernels.counting import Histogram
 from topiccli.engine.shards import CACHE, STATE, Shards, WordSums
 from topiccli.messages import msg
-from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.lda_gibbs import AVERAGED_SHARE, INTERVAL, GibbsLDA
 from topiccli.models.methods.sweep import document_topic
 from topiccli.models.moments import Moments, moments_of
-from topiccli.models.topics import Fitted
+from topiccli.models.topics import Fitted, Vector
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import warn
 

@@ -16,9 +16,9 @@ from topiccli.engine.method import LogRow, Progress
 from topiccli.engine.shards import Prepare, Shards, as_lanes
 from topiccli.messages import Message, msg_n
 from topiccli.models.methods import sweep
-from topiccli.models.methods.dirichlet import DirichletMethod, Vector, learn_alpha, learn_eta, log_evidence
+from topiccli.models.methods.dirichlet import DirichletMethod, learn_alpha, learn_eta, log_evidence
 from topiccli.models.problem import exact_counts
-from topiccli.models.topics import Fitted, Priors
+from topiccli.models.topics import Fitted, Priors, Vector
 
 INTERVAL = 10  # sweeps between estimates of α and η
 # Sampling has settled when an interval gains fewer nats a token than this. A sweep costs more with more topics.
@@ -29,6 +29,7 @@ MOST_SWEEPS = 1000
 FEWEST_DRAWS = 2_000_000  # a small corpus is noisy, and costs nothing to sample for longer
 AVERAGED_SHARE = 0.4
 AVERAGED_EVERY = 4  # sweeps
+SHORT_LENGTH = 15  # tokens; up to this mean, a quick fit doubles its sweeps, since EM is a poorer start there
 FIRST_ALPHA = 0.07  # Σα, as a share of the mean length of a document
 FIRST_ETA = 0.02
 
@@ -53,7 +54,7 @@ class GibbsState:
 class GibbsLDA(DirichletMethod):
     state: GibbsState
     state_type = GibbsState
-    quick_passes = 40
+    quick_passes = 45
 
     def preparation(self) -> Prepare:
         return partial(sweep.prepare, self.problem.without_counts(), self.grouping())
@@ -74,14 +75,18 @@ class GibbsLDA(DirichletMethod):
         if problem.start:
             guide = exact_counts(problem.start.word_sums / problem.shards)
         word_topic = lane_copy(guide if problem.base is None else guide + problem.base)
-        alpha = FIRST_ALPHA * np.average(lengths.counts, weights=lengths.entries) / problem.topics
+        mean_length = float(np.average(lengths.counts, weights=lengths.entries))
+        alpha = FIRST_ALPHA * mean_length / problem.topics
+        sweeps = problem.iterations or 0
+        if self.is_quick:
+            sweeps = round(sweeps * (1 + min(1, SHORT_LENGTH / mean_length)))
         self.state = GibbsState(
             word_topic=word_topic,
             totals=word_topic.sum(axis=0, dtype=np.float64)[: problem.topics],
             lengths=np.array(lengths),
             alpha=np.full(problem.topics, min(alpha, 1.0)) if self.given_alpha is None else self.given_alpha,
             eta=self.given_eta or FIRST_ETA,
-            last_sweep=problem.iterations or 0,
+            last_sweep=sweeps,
             summed=np.zeros((0, 0), np.float32),
         )
         self._sweep(shards)

@@ -15,9 +15,9 @@ from topiccli.engine.kernels.compiling import Floats, lane_copy
 from topiccli.engine.method import LogRow, Progress
 from topiccli.engine.shards import STATE, Prepare, Shards, WordSums, as_lanes
 from topiccli.models.methods import factorised
-from topiccli.models.methods.dirichlet import DirichletMethod, Vector, from_mean_logs
+from topiccli.models.methods.dirichlet import DirichletMethod, from_mean_logs
 from topiccli.models.methods.em import Em
-from topiccli.models.topics import Fitted, Priors
+from topiccli.models.topics import Fitted, Priors, Vector
 from topiccli.runtime.arrays import Arrays
 
 TOLERANCE = 1e-3  # nats a token an iteration

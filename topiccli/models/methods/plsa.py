@@ -13,8 +13,8 @@ from topiccli.engine.method import LogRow, stamped
 from topiccli.engine.shards import STATE, Shards, WordSums
 from topiccli.messages import msg
 from topiccli.models.methods import factorised
-from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.methods.em import Em
+from topiccli.models.topics import Vector
 from topiccli.runtime.arrays import Arrays
 from topiccli.runtime.progress import task
 

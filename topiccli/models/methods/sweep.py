@@ -14,11 +14,11 @@ from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_zeros, thr
 from topiccli.engine.kernels.counting import Histogram, count_pairs, histogram
 from topiccli.engine.shards import CACHE, NUMBER, STATE, WordSums, as_lanes
 from topiccli.models.methods.cells import lay_out, schedule
-from topiccli.models.methods.dirichlet import Vector
 from topiccli.models.problem import Problem
+from topiccli.models.topics import Vector
 from topiccli.runtime.arrays import Arrays
 
-PART = 16  # tokens drawn at once, where the shard is large enough for that not to matter
+PART = 32  # tokens drawn at once, where the shard is large enough for that not to matter
 SPARSE_FROM = 256  # topics
 SPARSE_COST = 12  # of one listed topic, in topics of the dense draw
 SHARD_DRAWS = 2**32  # random numbers set aside for each shard in a sweep
