@@ -14,10 +14,10 @@ from topiccli.analysis.trials import Trial
     ("perplexities", "stabilities", "pick", "reason"),
     [
         ([500, 300, 299, 298], [0.9, 0.9, 0.9, 0.9], 10, Reason.LEVELS_OFF),
-        ([900, 600, 400, 400], [0.5, 0.6, 0.9, 0.7], 20, Reason.LEVELS_OFF),
-        ([900, 800, 710, 640], [0.9, 0.85, 0.7, 0.6], 10, Reason.MORE_ARE_UNSTABLE),
+        ([900, 600, 400, 400], [0.5, 0.6, 0.9, 0.6], 20, Reason.LEVELS_OFF),
+        ([900, 800, 710, 640], [0.9, 0.75, 0.65, 0.6], 10, Reason.MORE_ARE_UNSTABLE),
         ([900, 800, 710, 640], [0.9, 0.9, 0.9, 0.9], 40, Reason.IS_LARGEST),
-        ([900, 800, 710, 640], [0.6, 0.7, 0.6, 0.5], 10, Reason.NONE_IS_STABLE),
+        ([900, 800, 710, 640], [0.6, 0.65, 0.6, 0.5], 10, Reason.NONE_IS_STABLE),
     ],
 )
 def test_the_rule(perplexities, stabilities, pick, reason):
@@ -26,12 +26,12 @@ def test_the_rule(perplexities, stabilities, pick, reason):
     assert (choice.recommended.topics, choice.reason) == (pick, reason)
 
 
-@pytest.mark.parametrize("true", range(2, 51))
+@pytest.mark.parametrize("true", range(2, 41))
 def test_the_search_reaches_every_number_in_few_trials(true):
     def attempt(topics):
         return Trial(topics, 100 * true / min(topics, true), 0, min(topics, true) / max(topics, true))
 
-    choice = search(attempt, 2, 50)
+    choice = search(attempt, 2, 40)
     assert choice.recommended.topics == true and len(choice.trials) <= 21
 
 

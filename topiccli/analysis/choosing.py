@@ -15,7 +15,7 @@ from topiccli.models.seeds import seed_groups
 from topiccli.runtime.progress import task
 
 LEVEL = 0.01  # perplexities this close count as equal
-READABLE = 50  # topics, at most, that a search tries
+READABLE = 40  # topics, at most, that a search tries
 GROWTH = 1.3  # from one number of its first round to the next
 STALLED = 2  # such numbers in a row that fit no better end that round
 _USUAL_TRIALS = 15

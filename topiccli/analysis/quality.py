@@ -15,8 +15,7 @@ if TYPE_CHECKING:
 TOP_TERMS = 10
 TINY = 0.1  # of an even share
 TWIN = 0.8  # cosine of two topics
-STABLE = 0.8  # a topic with this stability nearly always comes back
-UNSTABLE = 0.6  # one with less often does not
+STABLE = 0.7  # most topics with this stability come back in another fit, and most with less do not
 COMMON_LIFT = 2.0  # a top term that is less than this much likelier in its topic than overall
 _UNITS = 2**26  # its square is within float64's whole numbers
 _TERMS_AT_ONCE = 4096
@@ -115,5 +114,5 @@ def weaknesses(model: Model) -> list[Weakness]:
     is_tiny = model.topic_share * model.topics < TINY
     to_earlier = np.tril(similarities(model, model), -1)
     twins = [int(row.argmax()) if row.max() >= TWIN else None for row in to_earlier]
-    is_unstable = np.zeros(model.topics, np.bool_) if model.stability is None else model.stability < UNSTABLE
+    is_unstable = np.zeros(model.topics, np.bool_) if model.stability is None else model.stability < STABLE
     return list(map(Weakness, is_tiny.tolist(), twins, is_common.tolist(), is_unstable.tolist()))

@@ -142,7 +142,7 @@ def choose_k(
         Option(
             Commas(Whole(1, TOPICS), "K,K,..."),
             msg("The numbers of topics to try."),
-            msg("a search from 2 to 50, as in {command.fit}"),
+            msg("a search from 2 to 40, as in {command.fit}"),
             short="-k",
         ),
     ] = None,

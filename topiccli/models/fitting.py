@@ -22,6 +22,7 @@ from topiccli.errors import InputError
 from topiccli.limits import TOKENS, check_memory
 from topiccli.messages import listed, msg, msg_n, sentences
 from topiccli.models.consensus.pieces import Spelled
+from topiccli.models.consensus.start import SAMPLE_ROWS
 from topiccli.models.family import Chosen, Family
 from topiccli.models.folding import measure_shares
 from topiccli.models.model import History, Model
@@ -137,7 +138,7 @@ def shard_loaders(
 
 def fit_bytes(topics: int, terms: int, documents: int, tokens: int) -> int:
     """About the memory that a fit needs, with a shard of this size."""
-    return 4 * (7 * terms + 3 * documents) * padded_width(topics) + 48 * tokens
+    return 4 * (10 * terms + 3 * documents + 12 * min(documents, SAMPLE_ROWS)) * padded_width(topics) + 48 * tokens
 
 
 def term_tally(corpus: Corpus, rows: Rows, chosen: NDArray[np.bool_]) -> Tally:

@@ -56,6 +56,11 @@ class Problem:
         return np.asarray((counts + agreed * (weight * counts.sum() / agreed.sum())) / (1 + weight))
 
 
+def hold_of(weight: float) -> float:
+    """From 0, for a start that the fit will leave, to 1, for one that will stay."""
+    return min(weight, 1)
+
+
 def exact_counts(counts: NDArray[Any]) -> NDArray[np.float32]:
     """Rounded so that a sampler can add them and take them away again, and 1 too, with no error."""
     return np.asarray(np.rint(counts * 16) / 16, np.float32)

@@ -12,7 +12,7 @@ from topiccli.messages import msg
 from topiccli.models.consensus.chains import View, chain_work
 from topiccli.models.consensus.pieces import Spelled
 from topiccli.models.consensus.rotation import agreed_shares, standardised
-from topiccli.models.problem import Problem, Start
+from topiccli.models.problem import Problem, Start, hold_of
 from topiccli.runtime.processes import threaded_map
 from topiccli.runtime.progress import task
 
@@ -20,6 +20,7 @@ SAMPLE_ROWS = 20_000
 ROWS_A_TOPIC = 20  # at least, in the sample
 SPARE = 1.25  # times as many topics in a chain, so that none has to spend one on two subjects
 MOST_SPARE = 3  # times as many, where the lanes have room
+OVERRUN = 2  # times its work, at most, that an effort spends to reach its fewest chains
 PIECES_FROM = 32  # chains
 SEEDED_WEIGHT = 2  # so that even a small one is among the agreed topics
 SHARPEST = 4
@@ -47,7 +48,7 @@ def find_consensus(problem: Problem, first_shard: Counts, spelled: Spelled | Non
     roots = _run_chains(problem, _views(problem, terms, spelled, rows), jobs)
     seeded = 0 if seeds is None else seeds.shape[1]
     weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((terms.noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
-    hold = min(weight, 1)
+    hold = hold_of(weight)
     # A start that will stay is sharp, and counts each document once. One that the fit will leave is open, and counts
     # tokens, as the likelihood does.
     roots *= ((terms.lengths / terms.lengths.mean()) ** ((1 - hold) / 2)).astype(np.float32)[:, None, None]
@@ -99,9 +100,10 @@ def _chain_topics(problem: Problem) -> int:
 
 
 def _affordable_chains(problem: Problem, views: list[View]) -> int:
-    """An even number."""
+    """An even number, and at least two."""
     effort = problem.effort
     topics = _chain_topics(problem)
     by_time = effort.work * problem.shards / np.mean([chain_work(view.counts, topics) for view in views])
     by_memory = effort.shares / (views[0].counts.shape[0] * topics)
-    return int(np.clip(2 * round(min(by_time, by_memory) / 2), effort.fewest_chains, effort.most_chains))
+    fewest = min(effort.fewest_chains, OVERRUN * by_time)
+    return 2 * max(1, round(np.clip(min(by_time, by_memory), fewest, effort.most_chains) / 2))

@@ -17,7 +17,7 @@ from topiccli.engine.shards import Prepare, Shards, as_lanes
 from topiccli.messages import Message, msg_n
 from topiccli.models.methods import sweep
 from topiccli.models.methods.dirichlet import DirichletMethod, learn_alpha, learn_eta, log_evidence
-from topiccli.models.problem import exact_counts
+from topiccli.models.problem import exact_counts, hold_of
 from topiccli.models.topics import Fitted, Priors, Vector
 
 INTERVAL = 10  # sweeps between estimates of α and η
@@ -75,16 +75,14 @@ class GibbsLDA(DirichletMethod):
         if problem.start:
             guide = exact_counts(problem.start.word_sums / problem.shards)
         word_topic = lane_copy(guide if problem.base is None else guide + problem.base)
-        mean_length = float(np.average(lengths.counts, weights=lengths.entries))
-        alpha = FIRST_ALPHA * mean_length / problem.topics
         sweeps = problem.iterations or 0
         if self.is_quick:
-            sweeps = round(sweeps * (1 + min(1, SHORT_LENGTH / mean_length)))
+            sweeps = round(sweeps * (1 + min(1, SHORT_LENGTH / _mean(lengths))))
         self.state = GibbsState(
             word_topic=word_topic,
             totals=word_topic.sum(axis=0, dtype=np.float64)[: problem.topics],
             lengths=np.array(lengths),
-            alpha=np.full(problem.topics, min(alpha, 1.0)) if self.given_alpha is None else self.given_alpha,
+            alpha=np.full(problem.topics, self._first_alpha(lengths)) if self.given_alpha is None else self.given_alpha,
             eta=self.given_eta or FIRST_ETA,
             last_sweep=sweeps,
             summed=np.zeros((0, 0), np.float32),
@@ -123,7 +121,11 @@ class GibbsLDA(DirichletMethod):
     def revise(self, shards: Shards, documents: Histogram, words: Histogram) -> None:
         state = self.state
         if self.given_alpha is None:
-            state.alpha = learn_alpha(state.alpha, documents, state.length_histogram())
+            lengths = state.length_histogram()
+            state.alpha = learn_alpha(state.alpha, documents, lengths)
+            # A start that stays has each document's rare terms in one topic, which would drive α to nothing.
+            hold = hold_of(self.problem.start.weight) if self.problem.start else 0
+            state.alpha *= max(1, hold * self._first_alpha(lengths) / state.alpha.mean())
         if self.given_eta is None:
             state.eta = learn_eta(state.eta, words, words.totals(len(state.alpha)), self.problem.terms)
 
@@ -158,6 +160,9 @@ class GibbsLDA(DirichletMethod):
             "Fitted {count:,} topics: {passes:,} sweeps, α summing to {alpha:.3g}, η = {eta:.3g}.",
             **super().summary(fitted).fields,
         )
+
+    def _first_alpha(self, lengths: Histogram) -> float:
+        return min(FIRST_ALPHA * _mean(lengths) / self.problem.topics, 1.0)
 
     def _sweep(self, shards: Shards, is_measured: bool = False, is_averaged: bool = False) -> Histogram | None:
         """Returns the histogram of n_dk, if it is measured."""
@@ -196,3 +201,7 @@ class GibbsLDA(DirichletMethod):
         of_topics -= log_evidence(state.length_histogram(), state.alpha.sum())
         of_words = log_evidence(words, state.eta) - (gammaln(totals + smoothing) - gammaln(smoothing)).sum()
         return float((of_topics + of_words) / totals.sum())
+
+
+def _mean(lengths: Histogram) -> float:
+    return float(np.average(lengths.counts, weights=lengths.entries))
