@@ -74,7 +74,7 @@ def test_chains_that_number_and_split_topics_in_their_own_ways_agree():
 def test_the_noise_is_the_largest_singular_value_of_a_table_with_no_topics():
     counts = np.random.default_rng(0).poisson(0.2, (600, 200)).astype(np.float32)
     scaled = counts / np.sqrt(np.outer(counts.sum(axis=1), counts.sum(axis=0)))
-    assert View(sparse.csr_array(counts), None).noise == pytest.approx(np.linalg.svd(scaled)[1][1], rel=0.05)
+    assert View(sparse.csr_array(counts), None).noise() == pytest.approx(np.linalg.svd(scaled)[1][1], rel=0.05)
 
 
 @pytest.mark.parametrize("kind", ["lda", "plsa"])

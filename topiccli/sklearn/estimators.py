@@ -165,7 +165,7 @@ class LDA(_TopicModel):
     n_components : the number of topics.
     doc_topic_prior, topic_word_prior : α and η. None learns them.
     method : "gibbs" or "vb". None samples whole counts, and takes variational Bayes for fractional ones.
-    max_iter : passes over the data, after a warm start. None goes on until progress ends.
+    max_iter : passes over the data, after a consensus start. None goes on until progress ends.
     n_init : fit this many times, and keep the best.
     n_jobs : threads. They do not change the result.
     verbose : whether to show progress.

@@ -17,7 +17,9 @@ JITTER = 0.3
 
 def chain_work(counts: Counts, topics: int) -> float:
     """About the time that one chain takes, in nanoseconds on a quick processor."""
-    return ITERATIONS * (counts.nnz + 2 * sum(counts.shape)) * (padded_width(topics) / WIDTH + 1.5)
+    vectors = padded_width(topics) / WIDTH
+    of_entry = 1.5 + vectors if vectors <= 4 else 2 * vectors  # a wider row does not stay in registers
+    return ITERATIONS * (counts.nnz + 2 * sum(counts.shape)) * of_entry
 
 
 class View:
@@ -32,9 +34,8 @@ class View:
         self.lengths = np.add.reduceat(counts.data, counts.indptr[:-1], dtype=np.float64)
         self._frequency = np.bincount(counts.indices, counts.data, counts.shape[1])
         self._proportions = with_values(counts, counts.data / self.lengths[entry_rows(counts)])
-        self.noise = self._noise()
         # EM loses a direction whose singular value is under 1/β - 1.
-        self.beta = max(LOWEST_BETA, 1 / (1 + MELTED_NOISE * self.noise))
+        self.beta = max(LOWEST_BETA, 1 / (1 + MELTED_NOISE * self.noise()))
 
     def chain(self, topics: int, random: np.random.Generator) -> Floats:
         """Each document's shares of the topics."""
@@ -46,11 +47,14 @@ class View:
         _, n_wk = self._run(shares, self.counts.T @ shares, iterations)
         return n_wk
 
-    def _noise(self) -> float:
-        """The largest singular value of correspondence analysis, were all the inertia noise (Marchenko and Pastur)."""
+    def noise(self, part: float = 1) -> float:
+        """The largest singular value of correspondence analysis, were all the inertia noise (Marchenko and Pastur).
+
+        It is that of a corpus of which these documents are this part.
+        """
         counts = self.counts
         inertia = max(0, float((self._proportions.data * counts.data / self._frequency[counts.indices]).sum()) - 1)
-        return float(np.sqrt(inertia / counts.shape[0]) + np.sqrt(inertia / np.count_nonzero(self._frequency)))
+        return float(np.sqrt(inertia * part / counts.shape[0]) + np.sqrt(inertia / np.count_nonzero(self._frequency)))
 
     def _first_sums(self, topics: int, random: np.random.Generator) -> NDArray[np.floating]:
         """Each topic is half the whole sample and half a few documents, unless it is seeded."""

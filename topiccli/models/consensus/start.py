@@ -20,7 +20,7 @@ SAMPLE_ROWS = 20_000
 ROWS_A_TOPIC = 20  # at least, in the sample
 SPARE = 1.25  # times as many topics in a chain, so that none has to spend one on two subjects
 MOST_SPARE = 3  # times as many, where the lanes have room
-OVERRUN = 2  # times its work, at most, that an effort spends to reach its fewest chains
+OVERRUN = 1.5  # times its work, at most, that an effort spends to reach its fewest chains
 PIECES_FROM = 32  # chains
 SEEDED_WEIGHT = 2  # so that even a small one is among the agreed topics
 SHARPEST = 4
@@ -47,7 +47,8 @@ def find_consensus(problem: Problem, first_shard: Counts, spelled: Spelled | Non
     terms = View(sample, seeds)
     roots = _run_chains(problem, _views(problem, terms, spelled, rows), jobs)
     seeded = 0 if seeds is None else seeds.shape[1]
-    weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((terms.noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
+    noise = terms.noise(float(of_corpus))
+    weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
     hold = hold_of(weight)
     # A start that will stay is sharp, and counts each document once. One that the fit will leave is open, and counts
     # tokens, as the likelihood does.
