@@ -1,6 +1,5 @@
 """Mean topic shares by group or period."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from topiccli.runtime.memo import Memo
 from topiccli.runtime.progress import warn
 from topiccli.sources.dates import NotADate, period_of, periods_of, read_date
 from topiccli.sources.document import Document
+from topiccli.sources.variables import natural_order
 
 Group = tuple[str, ...]  # a value of each column
 
@@ -82,7 +82,7 @@ class Grouping:
         return members
 
     def groups(self) -> list[Group]:
-        return sorted(self.sums, key=lambda group: list(map(_natural_order, group)))
+        return sorted(self.sums, key=lambda group: list(map(natural_order, group)))
 
     def warn_of_omissions(self) -> None:
         grouped = sum(sums.documents for sums in self.sums.values())
@@ -151,8 +151,3 @@ def group_shares(model: Model, scored: Iterable[Scored], grouping: Grouping) -> 
     grouping.warn_of_omissions()
     groups = grouping.groups()
     return GroupShares(grouping.columns, groups, estimates_of([grouping.sums[group] for group in groups]))
-
-
-def _natural_order(text: str) -> list[tuple[int, str]]:
-    """2 before 10."""
-    return [(len(part.lstrip("0")) if part.isdigit() else 0, part.lstrip("0")) for part in re.split(r"(\d+)", text)]

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from topiccli.models.design import Design
     from topiccli.models.folding import Inference
     from topiccli.models.model import Model
     from topiccli.models.problem import Problem, TopicMethod
@@ -42,6 +43,10 @@ class Array:
     low: float = -sys.float_info.max
     high: float = sys.float_info.max
     names_topics: bool = False  # its values are topics, from 0, or -1 for none
+    is_optional: bool = False
+
+
+DESIGN = Array("design", (), holds=str, is_optional=True)  # Design.saved, in a model that has covariates
 
 
 class Family(ABC, Generic[Chosen]):
@@ -111,12 +116,22 @@ class Family(ABC, Generic[Chosen]):
         """The columns that its inference gets. An outcome that it predicts must not be among them."""
         return self.covariates(options)
 
+    def design(self, model: "Model") -> "Design | None":
+        """How it reads its covariates. Whoever applies the model is told of the cells that it cannot use."""
+        if DESIGN.name not in model.arrays:
+            return None
+        from topiccli.models.design import Design
+
+        return Design.load(model.arrays[DESIGN.name])
+
     def check(self, model: "Model") -> None:
         """Raise ValueError if a file holds what no fit gives. Shapes and ranges have been checked."""
         from topiccli.models.topics import require_distributions
 
         if self.has_probabilities:
             require_distributions(model.topic_word)
+        if (design := self.design(model)) and design.columns != self.inference_covariates(self.options_of(model)):
+            raise ValueError(msg("its covariates are out of range"))
 
     def settings(self, model: "Model") -> list[tuple[Message, Message | str]]:
         """What a report says of the priors: each line's heading and value."""

@@ -15,6 +15,7 @@ from topiccli.engine.kernels.compiling import Floats
 from topiccli.languages.stream import Stream
 from topiccli.languages.word import Word
 from topiccli.messages import msg, msg_n
+from topiccli.models.design import Gaps
 from topiccli.models.model import Model
 from topiccli.models.moments import Moments, moments_of
 from topiccli.models.weighting import Weighting
@@ -74,6 +75,8 @@ class Reader:
         self._unknown_tokens = 0
         self._empty_documents = 0
         self._lacking: Counter[str] = Counter()  # the documents that have no such column
+        design = model.family.design(model)
+        self._gaps = Gaps(design) if design else None
 
     def columns(self, words: list[Word]) -> NDArray[np.int32]:
         if words is not self._last_words:  # the chunks of a corpus share one list
@@ -95,6 +98,10 @@ class Reader:
         self._unknown_tokens += int((columns[analysed.stream.tokens] == UNKNOWN).sum())
         self._empty_documents += int((np.diff(stream.offsets) == 0).sum())
         self._lacking.update(name for name in self._covariates for each in documents if cell_of(each, name) is None)
+        if self._gaps:
+            for variable in self._gaps.design.variables:
+                cells = (cell_of(document, variable.column) for document in documents)
+                self._gaps.add(variable, (cell for cell in cells if cell is not None))
         return Known(documents, stream, batch)
 
     def summarise(self) -> None:
@@ -115,6 +122,8 @@ class Reader:
                     count=self._empty_documents,
                 )
             )
+        if self._gaps:
+            self._gaps.warn()
         for column, count in self._lacking.items():
             warn(
                 msg(

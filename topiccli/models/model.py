@@ -159,7 +159,8 @@ def _from_arrays(arrays: Arrays, path: Path) -> Model:
         settings["reading"] = {}
         arrays["seen_documents"], arrays["seen_lines"] = from_format_1(arrays["seen_documents"], settings["terms"])
     family = _family(settings["kind"], path)
-    own = {each.name: arrays[f"{family.name}.{each.name}"] for each in family.arrays}
+    prefix = f"{family.name}."
+    own = {name.removeprefix(prefix): values for name, values in arrays.items() if name.startswith(prefix)}
     priors = settings["priors"]
     vocabulary = texts("vocabulary")
     labels = texts("labels")

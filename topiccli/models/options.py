@@ -7,13 +7,24 @@ from typing import Annotated, Any, Final, Literal, Self
 from topiccli.limits import TOKENS, TOPICS
 from topiccli.messages import msg
 from topiccli.models.effort import EFFORTS
-from topiccli.options import Choice, Option, OrWord, Share, Whole, WordGroups
+from topiccli.options import Choice, Option, OrWord, Repeated, Share, Text, Whole, WordGroups
 from topiccli.parameters import parameters_of
 
 TOPIC_COUNT = Whole(1, TOPICS, "K")
 UNCHOSEN = 0  # as a number of topics
 WHOLE: Final = "none"  # as a passage size
 Seed = Annotated[int, Option(Whole(0, 2**63), msg("For the random numbers."))]
+Covariates = Annotated[
+    tuple[str, ...],
+    Option(Repeated(Text("COLUMN")), msg("A metadata column of groups, numbers or dates to fit with. Repeatable.")),
+]
+Levels = Annotated[
+    tuple[str, ...],
+    Option(
+        Repeated(Text("COLUMN=A,B,...")),
+        msg("The order of a column's groups; the others are compared with the first. Numbers then count as groups."),
+    ),
+]
 SeedGroups = tuple[tuple[str, ...], ...]  # each a topic's name, then its terms
 
 

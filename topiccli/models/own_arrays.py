@@ -17,7 +17,7 @@ def conformed(declared: Sequence[Array], arrays: Mapping[str, Any], topics: int,
     """Raises KeyError, TypeError or ValueError unless each is as it was declared."""
     lengths = {TOPIC_AXIS: topics, TERM_AXIS: terms}
     found = {}
-    for each in declared:
+    for each in _held(declared, arrays):
         values = np.asarray(arrays[each.name])
         wrong_shape = msg("{name} has the wrong shape", name=each.name)
         require(values.ndim == len(each.axes), wrong_shape)
@@ -31,7 +31,7 @@ def reordered(declared: Sequence[Array], arrays: Arrays, order: NDArray[np.intp]
     """`order` lists the old topics by their new numbers."""
     new_numbers = np.append(np.argsort(order), -1)
     moved = {}
-    for each in declared:
+    for each in _held(declared, arrays):
         values = arrays[each.name]
         for position, axis in enumerate(each.axes):
             if axis == TOPIC_AXIS:
@@ -43,11 +43,15 @@ def reordered(declared: Sequence[Array], arrays: Arrays, order: NDArray[np.intp]
 def with_new_terms(declared: Sequence[Array], arrays: Arrays, added: int) -> Arrays:
     """The new terms get zeros."""
     widened = dict(arrays)
-    for each in declared:
+    for each in _held(declared, arrays):
         if TERM_AXIS in each.axes:
             widths = [(0, added if axis == TERM_AXIS else 0) for axis in each.axes]
             widened[each.name] = np.pad(arrays[each.name], widths, constant_values=each.holds())
     return widened
+
+
+def _held(declared: Sequence[Array], arrays: Mapping[str, Any]) -> list[Array]:
+    return [each for each in declared if each.name in arrays or not each.is_optional]
 
 
 def _with_right_values(declared: Array, values: NDArray[Any], topics: int) -> NDArray[Any]:

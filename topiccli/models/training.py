@@ -9,6 +9,7 @@ from topiccli.engine.training import Run, train
 from topiccli.models.consensus.pieces import Spelled
 from topiccli.models.consensus.stability import stability_of
 from topiccli.models.consensus.start import Consensus, find_consensus
+from topiccli.models.design import Design
 from topiccli.models.effort import Effort
 from topiccli.models.options import IterativeOptions
 from topiccli.models.problem import Problem, TopicMethod
@@ -46,6 +47,9 @@ class Training:
         note(last.summary(fitted))
         topics = smoothed_topics(fitted.counts, fitted.priors)
         return replace(fitted, stability=stability_of(topics, consensus, problem, self.run.jobs))
+
+    def design(self, columns: Sequence[str], orders: Sequence[str], is_smooth: bool) -> Design:
+        return Design.of_batches(columns, (loader.load() for loader in self.loaders), orders, is_smooth)
 
     def continued(self, method: TopicMethod) -> Fitted:
         return train([lambda: method], self.loaders, self.run, self.identity)

@@ -1,0 +1,138 @@
+"""A metadata column as people fill it, read as groups, numbers or dates."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from topiccli.errors import InputError, UsageError
+from topiccli.messages import listed, msg, option_named
+from topiccli.runtime.progress import warn
+from topiccli.sources.columns import column_key, position_of
+from topiccli.sources.dates import NotADate, periods_of, read_date
+
+MOST_LEVELS = 200
+CODES = 20  # more different numbers than this are amounts, and no names of groups
+
+_MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "無回答", "未回答", "未記入", "回答なし"])
+_DASHES = "-‐‑–—―−ー─"
+_NUMBER = re.compile(r"[-+]?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:e[-+]?\d{1,2})?%?")
+_SHORTEST_DATE = 100_000  # as a bare number: 202401. A year alone gives the same slope as a number.
+
+
+@dataclass(frozen=True)
+class Variable:
+    column: str
+    kind: Literal["levels", "number", "date"]
+    levels: tuple[str, ...] = ()  # the first is what the others are compared with
+
+    def value(self, cell: str) -> float:
+        """A level's place, a number, or a date in years. NaN if the cell is missing, or is none of its kind."""
+        if self.kind == "levels":
+            return self._places.get(column_key(cell), math.nan)
+        value = number_of(cell) if self.kind == "number" else _years(cell)
+        return math.nan if value is None else value
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {column_key(level): place for place, level in enumerate(self.levels)}
+
+
+def is_missing(cell: str) -> bool:
+    return column_key(cell).strip(_DASHES) in _MISSING
+
+
+def number_of(cell: str) -> float | None:
+    text = unicodedata.normalize("NFKC", cell).strip().casefold().replace("−", "-")
+    number = float(text.replace(",", "").removesuffix("%")) if _NUMBER.fullmatch(text) else math.nan
+    return number if math.isfinite(number) else None
+
+
+def given_levels(orders: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:
+    """From COLUMN=FIRST,SECOND,..., under the spelling that `columns` has."""
+    found = {}
+    for order in orders:
+        name, _, levels = order.rpartition("=")
+        position = position_of(columns, name)
+        if position is None:
+            raise UsageError(
+                msg(
+                    "Write {option.levels} as COLUMN=FIRST,SECOND, where COLUMN is one of: {names}.",
+                    names=listed(columns),
+                )
+            )
+        found[columns[position]] = [level.strip() for level in re.split("[,、，]", levels) if level.strip()]
+    return found
+
+
+def read_variable(column: str, cells: Mapping[str, int], order: Sequence[str] | None = None) -> Variable:
+    """From the documents that have each cell. With an order, even an empty one, numbers and dates are groups too."""
+    named = set(map(column_key, order or ()))
+    filled = {cell: count for cell, count in cells.items() if not is_missing(cell) or column_key(cell) in named}
+    numbers = {cell: number for cell in filled if (number := number_of(cell)) is not None}
+    are_numbers = len(numbers) == len(filled)
+    could_be_dates = not are_numbers or min(numbers.values(), default=0) >= _SHORTEST_DATE
+    if order is None and could_be_dates and periods_of(filled):
+        variable = Variable(column, "date")
+    elif order is None and are_numbers:
+        variable = Variable(column, "number")
+    else:
+        if order is None:
+            _refuse_stray_cells(column, list(filled))
+        variable = Variable(column, "levels", _levels(column, filled, order or ()))
+    if len({value for value in map(variable.value, filled) if not math.isnan(value)}) < 2:
+        raise InputError(msg("{column} has fewer than two values to compare. Choose another column.", column=column))
+    return variable
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """2 before 10."""
+    return [(len(part.lstrip("0")) if part.isdigit() else 0, part.lstrip("0")) for part in re.split(r"(\d+)", text)]
+
+
+def _refuse_stray_cells(column: str, cells: list[str]) -> None:
+    strays = [cell for cell in cells if number_of(cell) is None and _years(cell) is None]
+    if strays and len(cells) - len(strays) > CODES:
+        raise InputError(
+            msg(
+                "{column} holds numbers or dates, but also: {values}. Correct or empty those cells, or add "
+                "{fix} to take every value as a group.",
+                column=column,
+                values=listed(strays),
+                fix=option_named("levels", f"{column}="),
+            )
+        )
+
+
+def _levels(column: str, cells: Mapping[str, int], order: Sequence[str]) -> tuple[str, ...]:
+    """Those of the order first. Spellings that differ in case, width or spaces are one level."""
+    documents: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for cell in sorted(cells, key=lambda cell: (-cells[cell], cell)):
+        documents[column_key(cell)] += cells[cell]
+        spellings.setdefault(column_key(cell), " ".join(cell.split()))
+    if absent := [level for level in order if column_key(level) not in documents]:
+        message = msg("No document has {values} in {column}. Its values are: {names}.")
+        raise InputError(message.fill(values=listed(absent), column=column, names=listed(spellings.values())))
+    if single := [spellings[key] for key, count in documents.items() if count == 1]:
+        message = msg("Values of {column} that only one document has are taken as missing ({count:,}): {values}.")
+        warn(message.fill(column=column, count=len(single), values=listed(single)))
+    keys = dict.fromkeys([*map(column_key, order), *sorted(documents, key=natural_order)])
+    levels = tuple(spellings[key] for key in keys if documents[key] > 1)
+    if len(levels) > MOST_LEVELS:
+        message = msg("{column} has {count:,} different values, past the limit of {limit} groups. Group them first.")
+        raise InputError(message.fill(column=column, count=len(levels), limit=MOST_LEVELS))
+    return levels
+
+
+def _years(cell: str) -> float | None:
+    try:
+        year, month, day = read_date(cell)
+    except (NotADate, OverflowError):
+        return None
+    return year + (date(year, month or 1, day or 1).timetuple().tm_yday - 1) / 365.25
