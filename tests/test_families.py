@@ -114,6 +114,14 @@ def test_any_state_is_resumed(shard_size, monkeypatch):
     assert contents("m.npz") == contents("whole.npz")
 
 
+def test_lda_with_covariates_is_resumed(monkeypatch):
+    fit = ["fit", "lda", "in.csv", *READING, "-k", 3, "--covariate", "team", "--iterations", 30]
+    run(*fit, "-o", "whole.npz")
+    interrupt(monkeypatch, [*fit, "-o", "m.npz"], saves=15)
+    assert "Resumed after iteration 15." in run(*fit, "-o", "m.npz", "--resume").notes
+    assert contents("m.npz") == contents("whole.npz")
+
+
 def test_other_covariates_are_not_resumed(monkeypatch):
     interrupt(monkeypatch, [*FIT, "-o", "m.npz"], saves=3)
     write("in.csv", Path("in.csv").read_text().replace("green", "red", 1))

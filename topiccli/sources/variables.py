@@ -60,12 +60,9 @@ def given_levels(orders: Sequence[str], columns: Sequence[str]) -> dict[str, lis
         name, _, levels = order.rpartition("=")
         position = position_of(columns, name)
         if position is None:
-            raise UsageError(
-                msg(
-                    "Write {option.levels} as COLUMN=FIRST,SECOND, where COLUMN is one of: {names}.",
-                    names=listed(columns),
-                )
-            )
+            advice = msg("Write {option.levels} as COLUMN=FIRST,SECOND, where COLUMN is one of: {names}.")
+            nothing = msg("{option.levels} orders the groups of a column that is fitted with, and there is none.")
+            raise UsageError(advice.fill(names=listed(columns)) if columns else nothing)
         found[columns[position]] = [level.strip() for level in re.split("[,、，]", levels) if level.strip()]
     return found
 

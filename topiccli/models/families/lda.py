@@ -1,17 +1,23 @@
 """Blei, Ng and Jordan 2003, Latent Dirichlet allocation."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from topiccli.messages import msg
-from topiccli.models.family import IterativeFamily
-from topiccli.models.options import SeededOptions
+from topiccli.errors import UsageError
+from topiccli.messages import Message, listed, msg
+from topiccli.models.family import DESIGN, TOPIC_AXIS, Array, IterativeFamily
+from topiccli.models.options import Covariates, Levels, SeededOptions
 from topiccli.options import Choice, Number, Option
+from topiccli.sources.variables import given_levels
 
 if TYPE_CHECKING:
+    from topiccli.models.folding import Inference
     from topiccli.models.methods.dirichlet import DirichletMethod
     from topiccli.models.model import Model
     from topiccli.models.problem import Problem, TopicMethod
+    from topiccli.models.topics import Fitted
+    from topiccli.models.training import Training
 
 _PRIOR = Number(1e-5, 1000)
 
@@ -23,6 +29,15 @@ class LdaOptions(SeededOptions):
     ] = "gibbs"
     alpha: Annotated[float | None, Option(_PRIOR, msg("The prior on each topic's share."), msg("learned"))] = None
     eta: Annotated[float | None, Option(_PRIOR, msg("The prior on each term."), msg("learned"))] = None
+    covariate: Covariates = ()
+    levels: Levels = ()
+
+    def __post_init__(self) -> None:
+        if self.covariate and (self.alpha or self.method != "gibbs"):
+            raise UsageError(
+                msg("{option.covariate} learns α by sampling. Leave out {option.alpha} and {option.method[vb]}.")
+            )
+        given_levels(self.levels, self.covariate)
 
 
 class Lda(IterativeFamily[LdaOptions]):
@@ -32,6 +47,10 @@ class Lda(IterativeFamily[LdaOptions]):
     options = LdaOptions
     example = "survey.csv --text-column 自由回答 -k 10"
     compares_k = True
+    arrays = (DESIGN, Array("weights", ("coefficients", TOPIC_AXIS), low=-1e6, high=1e6, is_optional=True))
+
+    def covariates(self, options: LdaOptions) -> tuple[str, ...]:
+        return options.covariate
 
     def needs_whole_counts(self, options: LdaOptions) -> bool:
         return options.method == "gibbs"
@@ -42,7 +61,37 @@ class Lda(IterativeFamily[LdaOptions]):
     def method(self, options: LdaOptions, problem: "Problem") -> "TopicMethod":
         return _method_type(options)(problem, options.alpha, options.eta)
 
+    def fit(self, options: LdaOptions, training: "Training") -> "Fitted":
+        if not options.covariate:
+            return super().fit(options, training)
+        from topiccli.models.methods.dmr import CovariateGibbs
+
+        design = training.design(options.covariate, options.levels, is_smooth=True)
+        method = partial(CovariateGibbs, design=design, eta=options.eta)
+        return training.best_of(method, options, self.effort(options), self.holds_to_consensus(options))
+
+    def inference(self, model: "Model", jobs: int) -> "Inference":
+        if not (design := self.design(model)):
+            return super().inference(model, jobs)
+        from topiccli.models.methods.dmr import CovariateInference
+
+        return CovariateInference(model, design, jobs)
+
+    def check(self, model: "Model") -> None:
+        super().check(model)
+        design = self.design(model)
+        if len(model.arrays.get("weights", ())) != (1 + len(design.means) if design else 0):
+            raise ValueError(msg("its covariates are out of range"))
+
+    def settings(self, model: "Model") -> list[tuple[Message, Message | str]]:
+        covariates = self.options_of(model).covariate
+        return super().settings(model) + ([(msg("covariates"), listed(covariates))] if covariates else [])
+
     def continuation(self, model: "Model", problem: "Problem") -> "TopicMethod":
+        if design := self.design(model):
+            from topiccli.models.methods.dmr import CovariateGibbs
+
+            return CovariateGibbs(problem, design, model.priors.eta, model.arrays["weights"])
         return _method_type(self.options_of(model))(problem, model.priors.alpha, model.priors.eta)
 
 

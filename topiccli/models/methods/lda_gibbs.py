@@ -63,8 +63,7 @@ class GibbsLDA(DirichletMethod):
         """Which documents share a row of α. It is sent to workers."""
         return sweep.one_group
 
-    def alpha_rows(self) -> Vector:
-        """K, or a row of K for each group."""
+    def alpha_rows(self) -> sweep.Prior:
         return self.state.alpha
 
     def start(self, shards: Shards) -> list[LogRow]:
@@ -103,7 +102,7 @@ class GibbsLDA(DirichletMethod):
         if documents is None:
             return {}
         words = histogram(state.word_topic if problem.base is None else state.word_topic - problem.base)
-        likelihood = self._likelihood(documents, words)
+        likelihood = self._likelihood(self.topic_evidence(shards, documents), words)
         if is_estimated:
             state.likelihoods.append(likelihood)
             self.revise(shards, documents, words)
@@ -121,13 +120,25 @@ class GibbsLDA(DirichletMethod):
     def revise(self, shards: Shards, documents: Histogram, words: Histogram) -> None:
         state = self.state
         if self.given_alpha is None:
-            lengths = state.length_histogram()
-            state.alpha = learn_alpha(state.alpha, documents, lengths)
-            # A start that stays has each document's rare terms in one topic, which would drive α to nothing.
-            hold = hold_of(self.problem.start.weight) if self.problem.start else 0
-            state.alpha *= max(1, hold * self._first_alpha(lengths) / state.alpha.mean())
+            self.revise_alpha(shards, documents)
         if self.given_eta is None:
             state.eta = learn_eta(state.eta, words, words.totals(len(state.alpha)), self.problem.terms)
+
+    def revise_alpha(self, shards: Shards, documents: Histogram) -> None:
+        state = self.state
+        state.alpha = self.kept_from_collapse(learn_alpha(state.alpha, documents, state.length_histogram()))
+
+    def kept_from_collapse(self, alpha: Vector) -> Vector:
+        """A start that stays has each document's rare terms in one topic, which would drive α to nothing."""
+        hold = hold_of(self.problem.start.weight) if self.problem.start else 0
+        return alpha * max(1, hold * self._first_alpha(self.state.length_histogram()) / float(alpha.mean()))
+
+    def topic_evidence(self, shards: Shards, documents: Histogram) -> float:
+        """log P(topics | α)."""
+        alpha = self.state.alpha
+        return log_evidence(documents, alpha[documents.topics]) - log_evidence(
+            self.state.length_histogram(), alpha.sum()
+        )
 
     def has_settled(self) -> bool:
         state = self.state
@@ -192,13 +203,11 @@ class GibbsLDA(DirichletMethod):
         histograms = [each.documents for each in swept.details if each.documents]
         return Histogram.joined(histograms) if is_measured else None
 
-    def _likelihood(self, documents: Histogram, words: Histogram) -> float:
+    def _likelihood(self, of_topics: float, words: Histogram) -> float:
         """log P(words, topics | α, η) a token."""
         state = self.state
         totals = words.totals(len(state.alpha))
         smoothing = self.problem.terms * state.eta
-        of_topics = log_evidence(documents, state.alpha[documents.topics])
-        of_topics -= log_evidence(state.length_histogram(), state.alpha.sum())
         of_words = log_evidence(words, state.eta) - (gammaln(totals + smoothing) - gammaln(smoothing)).sum()
         return float((of_topics + of_words) / totals.sum())
 

@@ -23,6 +23,7 @@ SPARSE_FROM = 256  # topics
 SPARSE_COST = 12  # of one listed topic, in topics of the dense draw
 SHARD_DRAWS = 2**32  # random numbers set aside for each shard in a sweep
 
+Prior = Vector | Callable[[Arrays], Vector]  # K, or a row of K for each group of documents; or that, from the shard
 Grouping = Callable[[Batch], NDArray[np.integer]]  # the row of α for each row of a batch
 
 
@@ -32,7 +33,7 @@ class Sweep:
 
     word_topic: Floats  # V × padded K
     totals: Vector  # K
-    alpha: Vector  # K, or a row of K for each group of documents
+    alpha: Prior
     eta: float
     counter: int
     is_alone: bool = True
@@ -93,7 +94,7 @@ def sweep_shard(sweep: Sweep, shard: Arrays) -> tuple[WordSums, Swept]:
 
 def sampler_for(sweep: Sweep, shard: Arrays) -> gibbs.Sampler:
     topics = len(sweep.totals)
-    alpha = lane_copy(sweep.alpha)
+    alpha = lane_copy(sweep.alpha(shard) if callable(sweep.alpha) else sweep.alpha)
     assert len(alpha) == 1 or shard["groups"].max(initial=0) < len(alpha)  # the kernel checks no index
     if sweep.is_first:
         shard[CACHE] = lane_zeros(len(shard["lengths"]) + 1, topics)
