@@ -91,11 +91,13 @@ def test_stability_tells_real_topics_from_those_that_were_forced(kind):
 
 def test_stability_is_the_same_number_everywhere_and_follows_its_topic(made):
     model = made("survey.npz")
-    stored = np.load(model)["stability"].round(2).tolist()
+    stored = pytest.approx(np.load(model)["stability"], rel=1e-5)
     assert run("show-topics", model, "--wide").column("stability", float) == stored
     assert run("show-topics", model, "--top", 1).column("stability", float) == stored
     assert run("evaluate", model, "--by-topic").column("stability", float) == stored
-    assert float(run("evaluate", model).by("measure", "value")["stability"]) == pytest.approx(np.mean(stored), abs=0.01)
+    assert float(run("evaluate", model).by("measure", "value")["stability"]) == pytest.approx(
+        np.load(model)["stability"].mean(), rel=1e-5
+    )
     page, _ = reported(made("lda.npz"), ARTICLES)
     assert [topic["stability"] for topic in page["topics"]] == pytest.approx(
         np.load(made("lda.npz"))["stability"], rel=1e-3

@@ -81,7 +81,9 @@ class GibbsLDA(DirichletMethod):
             word_topic=word_topic,
             totals=word_topic.sum(axis=0, dtype=np.float64)[: problem.topics],
             lengths=np.array(lengths),
-            alpha=np.full(problem.topics, self._first_alpha(lengths)) if self.given_alpha is None else self.given_alpha,
+            alpha=np.full(problem.topics, min(FIRST_ALPHA * _mean(lengths) / problem.topics, 1.0))
+            if self.given_alpha is None
+            else self.given_alpha,
             eta=self.given_eta or FIRST_ETA,
             last_sweep=sweeps,
             summed=np.zeros((0, 0), np.float32),
@@ -131,7 +133,8 @@ class GibbsLDA(DirichletMethod):
     def kept_from_collapse(self, alpha: Vector) -> Vector:
         """A start that stays has each document's rare terms in one topic, which would drive α to nothing."""
         hold = hold_of(self.problem.start.weight) if self.problem.start else 0
-        return alpha * max(1, hold * self._first_alpha(self.state.length_histogram()) / float(alpha.mean()))
+        least = hold * min(1, FIRST_ALPHA * _mean(self.state.length_histogram()))
+        return alpha * max(1, least / float(alpha.sum()))
 
     def topic_evidence(self, shards: Shards, documents: Histogram) -> float:
         """log P(topics | α)."""
@@ -171,9 +174,6 @@ class GibbsLDA(DirichletMethod):
             "Fitted {count:,} topics: {passes:,} sweeps, α summing to {alpha:.3g}, η = {eta:.3g}.",
             **super().summary(fitted).fields,
         )
-
-    def _first_alpha(self, lengths: Histogram) -> float:
-        return min(FIRST_ALPHA * _mean(lengths) / self.problem.topics, 1.0)
 
     def _sweep(self, shards: Shards, is_measured: bool = False, is_averaged: bool = False) -> Histogram | None:
         """Returns the histogram of n_dk, if it is measured."""

@@ -46,7 +46,7 @@ def stability_column(model: Model) -> list[Column]:
 
 
 def stability_cell(model: Model, topic: int) -> list[Cell]:
-    return [] if model.stability is None else [round(float(model.stability[topic]), 2)]
+    return [] if model.stability is None else [float(model.stability[topic])]
 
 
 def topic_names(model: Model) -> list[str]:
