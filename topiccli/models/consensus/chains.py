@@ -22,6 +22,11 @@ def chain_work(counts: Counts, topics: int) -> float:
     return ITERATIONS * (counts.nnz + 2 * sum(counts.shape)) * of_entry
 
 
+def chain_bytes(counts: Counts, topics: int) -> int:
+    documents, features = counts.shape
+    return 4 * (counts.nnz + (5 * documents + 2 * features) * padded_width(topics))
+
+
 class View:
     """Some documents as counts of terms, or of other features. No row is empty."""
 
@@ -44,7 +49,7 @@ class View:
 
     def word_sums(self, shares: Floats, iterations: int) -> Floats:
         """V × K, from the documents' shares and then some iterations."""
-        _, n_wk = self._run(shares, self.counts.T @ shares, iterations)
+        _, n_wk = self._run(shares, lane_copy(self.counts.T @ shares), iterations)
         return n_wk
 
     def noise(self, part: float = 1) -> float:
@@ -56,21 +61,24 @@ class View:
         inertia = max(0, float((self._proportions.data * counts.data / self._frequency[counts.indices]).sum()) - 1)
         return float(np.sqrt(inertia * part / counts.shape[0]) + np.sqrt(inertia / np.count_nonzero(self._frequency)))
 
-    def _first_sums(self, topics: int, random: np.random.Generator) -> NDArray[np.floating]:
+    def _first_sums(self, topics: int, random: np.random.Generator) -> Floats:
         """Each topic is half the whole sample and half a few documents, unless it is seeded."""
         documents, features = self.counts.shape
+        sums = lane_zeros(features, topics)
+        # Jitter parts topics that drew copies of one document.
+        random.standard_exponential(dtype=np.float32, out=sums)
+        sums += (1 - JITTER) / JITTER
+        sums *= (JITTER * self._frequency / topics).astype(np.float32)[:, None]
         each = max(1, min(round(LEAN_TERMS * documents / self.counts.nnz), documents // topics))
         drawn = self._proportions[random.choice(documents, topics * each, replace=documents < topics)]
-        sums = np.zeros((features, topics), np.float32)
-        np.add.at(sums, (drawn.indices, entry_rows(drawn) // each), drawn.data)
-        sums *= self.lengths.sum() / topics / each
-        if self.seeds is not None:
-            sums[:, : self.seeds.shape[1]] = 0
-        # Jitter parts topics that drew copies of one document.
-        jitter = 1 - JITTER + JITTER * random.standard_exponential(sums.shape, np.float32)
-        return sums + jitter * (self._frequency / topics).astype(np.float32)[:, None]
+        leaning = entry_rows(drawn) // each
+        is_free = leaning >= (0 if self.seeds is None else self.seeds.shape[1])
+        weights = drawn.data * is_free * np.float32(self.lengths.sum() / topics / each)
+        np.add.at(sums, (drawn.indices, leaning), weights)
+        return sums
 
-    def _run(self, n_dk: NDArray[np.floating], n_wk: NDArray[np.floating], iterations: int) -> tuple[Floats, Floats]:
+    def _run(self, n_dk: NDArray[np.floating], n_wk: Floats, iterations: int) -> tuple[Floats, Floats]:
+        """From D × K and V × padded K, which is used up."""
         topics = n_dk.shape[1]
         base = lane_zeros(0 if self.seeds is None else len(self.seeds), topics)
         if self.seeds is not None:
@@ -82,7 +90,7 @@ class View:
             is_topic=lane_copy(np.ones(topics)),
             base=base,
             n_dk=lane_copy(n_dk),
-            n_wk=lane_copy(n_wk),
+            n_wk=n_wk,
             of_documents=lane_empty(*n_dk.shape),
             of_terms=lane_empty(*n_wk.shape),
             dots=np.empty(self.counts.nnz, np.float32),

@@ -8,8 +8,9 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from topiccli.engine.batches import Counts
 from topiccli.engine.kernels.compiling import Floats, lane_copy, padded_width
+from topiccli.machine import free_memory
 from topiccli.messages import msg
-from topiccli.models.consensus.chains import View, chain_work
+from topiccli.models.consensus.chains import View, chain_bytes, chain_work
 from topiccli.models.consensus.pieces import Spelled
 from topiccli.models.consensus.rotation import agreed_shares, standardised
 from topiccli.models.problem import Problem, Start, hold_of
@@ -90,6 +91,7 @@ def _run_chains(problem: Problem, views: list[View], jobs: int) -> Floats:
         shares = views[chain % len(views)].chain(topics, problem.random(3, chain))
         np.sqrt(shares, out=roots[:, chain])
 
+    jobs = int(np.clip(free_memory() // (2 * chain_bytes(views[-1].counts, topics)), 1, jobs))
     with task(msg("Running chains")) as advance:
         for done, _ in enumerate(threaded_map(run, range(chains), jobs), 1):
             advance(done, chains)
