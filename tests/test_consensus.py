@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from running import ARTICLES, LINES, Output, plant, refusal, reported, run, write
+from running import ARTICLES, LINES, Output, plant, planted_order, refusal, reported, run, worst_distance, write
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
@@ -52,6 +52,12 @@ def test_terms_that_never_meet_are_grouped_by_their_kanji():
     lines = [" ".join("雨油噺"[label] + next(terms) for _ in range(3)) for label in labels]
     write("in.txt", "\n".join(lines * 2))
     assert agreement(labels * 2, top_topics("lda", "-k", 3)) == 1
+
+
+def test_plain_topics_of_a_small_mixed_corpus_are_left_to_the_fit():
+    topics = plant("in.txt", 5, documents=500, length=15, terms=1000, alpha=0.3)
+    run("fit", "lda", "in.txt", *LINES, "-k", 5, "--min-df", 1, "-o", "model.npz")
+    assert worst_distance(planted_order("model.npz", 1000), topics) < 0.17
 
 
 def test_pieces():

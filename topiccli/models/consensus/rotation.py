@@ -34,6 +34,12 @@ def agreed_shares(
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
+def gap_after(roots: Floats, topics: int, random: np.random.Generator) -> float:
+    """How many times as much of the chains the last of the topics explains as one more would."""
+    _, lengths = _principal_axes(roots.reshape(len(roots), -1), topics + 1, random)
+    return float(np.square(lengths[1] / (lengths[0] + LEAST)))
+
+
 def standardised(shares: Floats) -> Floats:
     """The product of two such columns is their correlation."""
     centred = shares - shares.mean(axis=0)

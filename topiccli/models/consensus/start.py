@@ -12,7 +12,7 @@ from topiccli.machine import free_memory
 from topiccli.messages import msg
 from topiccli.models.consensus.chains import View, chain_bytes, chain_work
 from topiccli.models.consensus.pieces import Spelled
-from topiccli.models.consensus.rotation import agreed_shares, standardised
+from topiccli.models.consensus.rotation import agreed_shares, gap_after, standardised
 from topiccli.models.problem import Problem, Start, hold_of
 from topiccli.runtime.processes import threaded_map
 from topiccli.runtime.progress import task
@@ -29,6 +29,8 @@ POLISHING = 6  # iterations, for a start that has no weight
 CHAINS_A_COPY = 32  # that weigh as much as noisy data
 CLEAR = 0.35  # the noise under which the data hold a fit in place by themselves
 NOISY = 0.6
+PLAIN = 5  # the gap from which every chain finds the same topics, so that any fit will too
+DOUBTFUL = 2
 
 
 @dataclass(frozen=True)
@@ -46,23 +48,33 @@ def find_consensus(problem: Problem, first_shard: Counts, spelled: Spelled | Non
     of_corpus = np.float32(size / documents / problem.shards)
     seeds = None if problem.base is None else problem.base[:, problem.base.any(axis=0)] * of_corpus
     terms = View(sample, seeds)
-    roots = _run_chains(problem, _views(problem, terms, spelled, rows), jobs)
-    seeded = 0 if seeds is None else seeds.shape[1]
-    noise = terms.noise(float(of_corpus))
-    weight = roots.shape[1] / CHAINS_A_COPY * float(np.clip((noise - CLEAR) / (NOISY - CLEAR), 0, 1)) ** 2
-    hold = hold_of(weight)
-    # A start that will stay is sharp, and counts each document once. One that the fit will leave is open, and counts
-    # tokens, as the likelihood does.
-    roots *= ((terms.lengths / terms.lengths.mean()) ** ((1 - hold) / 2)).astype(np.float32)[:, None, None]
-    sharpness = 1 + (SHARPEST - 1) * hold
+    views = _views(problem, terms, spelled, rows)
+    roots = _run_chains(problem, views, jobs)
     with threadpool_limits(1, "blas"):  # its rounding depends on its threads
-        roots[:, :, :seeded] *= SEEDED_WEIGHT
-        shares = agreed_shares(roots, problem.topics, sharpness, problem.random(4))
-        if seeded:
-            shares = _seeded_first(shares, roots[:, :, :seeded])
+        weight = roots.shape[1] / CHAINS_A_COPY * _between(terms.noise(float(of_corpus)), CLEAR, NOISY) ** 2
+        if weight:
+            weight *= _between(gap_after(roots[:, :: len(views)], problem.topics, problem.random(6)), PLAIN, DOUBTFUL)
+        shares = _shares(problem, roots, terms, hold_of(weight))
     # Iterations part the topics within each document, but they also fit the noise that the chains averaged away.
     sums = terms.word_sums(shares, iterations=1 + round(POLISHING / (1 + 4 * weight)))
     return Consensus(Start(lane_copy(sums / of_corpus), terms.beta, weight), sample, roots)
+
+
+def _between(value: float, none: float, whole: float) -> float:
+    return float(np.clip((value - none) / (whole - none), 0, 1))
+
+
+def _shares(problem: Problem, roots: Floats, terms: View, hold: float) -> Floats:
+    """Weighs the roots in place.
+
+    A start that will stay is sharp, and counts each document once. One that the fit will leave is open, and counts
+    tokens, as the likelihood does.
+    """
+    roots *= ((terms.lengths / terms.lengths.mean()) ** ((1 - hold) / 2)).astype(np.float32)[:, None, None]
+    of_seeded = roots[:, :, : 0 if terms.seeds is None else terms.seeds.shape[1]]
+    of_seeded *= SEEDED_WEIGHT
+    shares = agreed_shares(roots, problem.topics, 1 + (SHARPEST - 1) * hold, problem.random(4))
+    return _seeded_first(shares, of_seeded) if of_seeded.size else shares
 
 
 def _seeded_first(shares: Floats, seeded_roots: Floats) -> Floats:
