@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from topiccli.api.applying import assign, explain, generate, recommend, shares, similar
+    from topiccli.api.comparing import effects
     from topiccli.api.fitting import choose_k, fit, label, update
     from topiccli.api.preparing import terms, tokenize
     from topiccli.api.reading import compare, evaluate, report, show_topics
@@ -24,6 +25,7 @@ __all__ = [
     "assign",
     "choose_k",
     "compare",
+    "effects",
     "evaluate",
     "explain",
     "fit",
@@ -47,6 +49,7 @@ _MODULES = (
     "api.fitting",
     "api.reading",
     "api.applying",
+    "api.comparing",
     "api.results",
     "output.table",
     "output.page",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from topiccli.analysis.people import FEWEST_DOCUMENTS, Crowd
 from topiccli.analysis.pooling import Name, Part, documents_in, joined_periods, pooled_groups, timelines
 from topiccli.analysis.shares import Estimates, Group, Grouping, estimates_of
+from topiccli.analysis.units import Units
 from topiccli.corpus.metadata import Metadata
 from topiccli.errors import InputError
 from topiccli.messages import Message, listed, msg, msg_n, option_named
@@ -47,7 +48,9 @@ class BreakdownFinder:
     The columns are those asked for, or else those that hold dates or a few groups and do not name people.
     """
 
-    def __init__(self, metadata: Metadata, personal: list[str], asked: Sequence[str], period: str | None) -> None:
+    def __init__(
+        self, metadata: Metadata, personal: list[str], asked: Sequence[str], period: str | None, units: Units
+    ) -> None:
         self._is_asked = bool(asked)
         self._columns: list[_Column] = []
         identifying = [column for column in personal if len(metadata.values[column]) > 1]
@@ -58,9 +61,9 @@ class BreakdownFinder:
             if name in identifying and not asked:
                 naming_people.append(name)
             elif periods := _periods(values, period, self._is_asked):
-                self._columns.append(_Column(name, periods, identifying))
+                self._columns.append(_Column(name, periods, identifying, units))
             elif 1 < len(values) <= MOST_GROUPS:
-                self._columns.append(_Column(name, [], identifying))
+                self._columns.append(_Column(name, [], identifying, units))
             elif asked:
                 raise InputError(
                     msg(
@@ -92,6 +95,7 @@ class BreakdownFinder:
         of_one_person = []
         without_room = []
         for column in self._columns:
+            column.finish()
             parts = column.safe_parts()
             if not parts and self._is_asked:
                 parts = column.revealing_parts()
@@ -115,18 +119,21 @@ class BreakdownFinder:
 class _Column:
     """The shares and the people in each group of one column."""
 
-    def __init__(self, name: str, periods: list[str], identifying: list[str]) -> None:
+    def __init__(self, name: str, periods: list[str], identifying: list[str], units: Units) -> None:
         """Dates are summed by the first of the periods, and the others are made from that."""
         self.name = name
         self.periods = periods
         self._identifying = identifying
-        self._grouping = Grouping([name], periods[0] if periods else None)
+        self._grouping = Grouping([name], units, periods[0] if periods else None)
         self._crowds: dict[Group, Crowd] = {}
 
     def add(self, scored: Scored) -> None:
         for group, rows in self._grouping.add(scored).items():
             crowd = self._crowds.setdefault(group, Crowd(self._identifying))
             crowd.add(scored.documents[row] for row in rows)
+
+    def finish(self) -> None:
+        self._grouping.finish()
 
     def safe_parts(self) -> list[Part]:
         """With the small ones pooled; none if that leaves nothing to compare."""

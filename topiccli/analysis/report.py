@@ -18,6 +18,7 @@ from topiccli.analysis.people import Crowd, personal_columns
 from topiccli.analysis.quality import cosines
 from topiccli.analysis.ranking import leading_terms, term_scores, top_of, topics_of_terms
 from topiccli.analysis.typical import Example, TypicalFinder
+from topiccli.analysis.units import Units
 from topiccli.corpus.inputs import Inputs
 from topiccli.corpus.terms.tokenizer import locate
 from topiccli.messages import msg, option_named
@@ -89,7 +90,7 @@ def report_on(model: Model, inputs: Inputs, by: Sequence[str], period: str | Non
     jobs = inputs.local.jobs
     metadata = inputs.metadata(model.rules)
     personal = personal_columns(metadata)
-    breakdown_finder = BreakdownFinder(metadata, personal, by, period)
+    breakdown_finder = BreakdownFinder(metadata, personal, by, period, Units.of(inputs, metadata))
     evaluation = Evaluation(model, jobs)
     typical_finder = TypicalFinder(model, EXAMPLES, partial(without_details, personal))
     everyone = Crowd(personal)

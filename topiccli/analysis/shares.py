@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from topiccli.analysis.units import Units
 from topiccli.corpus.metadata import Metadata
 from topiccli.errors import InputError
 from topiccli.messages import listed, msg, msg_n, option_named
@@ -24,20 +25,49 @@ Group = tuple[str, ...]  # a value of each column
 
 
 @dataclass(frozen=True)
+class Totals:
+    """Over some units of one size. Each array is K long."""
+
+    units: int
+    shares: NDArray[np.float64]
+    squares: NDArray[np.float64]  # of each unit's summed shares
+
+    @classmethod
+    def of(cls, sums: NDArray[np.float64]) -> "Totals":
+        """`sums` is units × K."""
+        return cls(len(sums), sums.sum(axis=0), (sums**2).sum(axis=0))
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(self.units + other.units, self.shares + other.shares, self.squares + other.squares)
+
+
+@dataclass(frozen=True)
 class Sums:
-    """Over some documents. Each array is K long."""
+    """Over some documents."""
+
+    apart: Totals  # with each document as a unit
+    by_size: dict[int, Totals] = field(default_factory=dict)  # of the units that have so many documents
+
+    @property
+    def documents(self) -> int:
+        return self.apart.units
+
+    def __add__(self, other: "Sums") -> "Sums":
+        both = Sums(self.apart + other.apart, dict(self.by_size))
+        for size, totals in other.by_size.items():
+            both.add_units(size, totals)
+        return both
+
+    def add_units(self, size: int, totals: Totals) -> None:
+        self.by_size[size] = self.by_size[size] + totals if size in self.by_size else totals
+
+
+@dataclass
+class _OpenUnit:
+    """The documents so far of one unit in one group."""
 
     documents: int
     shares: NDArray[np.float64]
-    squares: NDArray[np.float64]  # of the shares
-
-    @classmethod
-    def of(cls, shares: NDArray[np.float64]) -> "Sums":
-        """`shares` is documents × K."""
-        return cls(len(shares), shares.sum(axis=0), (shares**2).sum(axis=0))
-
-    def __add__(self, other: "Sums") -> "Sums":
-        return Sums(self.documents + other.documents, self.shares + other.shares, self.squares + other.squares)
 
 
 class Estimates(NamedTuple):
@@ -45,7 +75,7 @@ class Estimates(NamedTuple):
 
     documents: list[int]
     share: NDArray[np.float64]
-    low: NDArray[np.float64]  # a 95% interval of the mean; 0 to 1 for a single document
+    low: NDArray[np.float64]  # a 95% interval of the mean; 0 to 1 for a single unit
     high: NDArray[np.float64]
 
 
@@ -58,10 +88,13 @@ class GroupShares(NamedTuple):
 class Grouping:
     """Sums shares by the values of some metadata columns as documents stream past."""
 
-    def __init__(self, columns: Sequence[str], period: str | None = None, dated: int = 0) -> None:
+    def __init__(self, columns: Sequence[str], units: Units, period: str | None = None, dated: int = 0) -> None:
         """With a period, the column at `dated` is read as dates."""
         self.columns = columns
         self.sums: dict[Group, Sums] = {}
+        self._units = units
+        self._open: dict[str, dict[Group, _OpenUnit]] = {}  # by the unit's name
+        self._has_closed = False
         self._period = period
         self._dated = dated
         self._left_out: Counter[str] = Counter()  # by the column that the documents lack
@@ -71,15 +104,27 @@ class Grouping:
         """Returns the rows that fell in each group."""
         members: dict[Group, list[int]] = {}
         for row in np.flatnonzero(scored.tokens).tolist():
-            group = self._group(scored.documents[row])
-            if all(group):
-                members.setdefault(group, []).append(row)
-            else:
+            document = scored.documents[row]
+            group = self._group(document)
+            if not all(group):
                 self._left_out[self.columns[group.index("")]] += 1
+            elif self._units.column and not self._units.name(document):
+                self._left_out[self._units.column] += 1
+            else:
+                members.setdefault(group, []).append(row)
         for group, rows in members.items():
-            sums = Sums.of(scored.shares[rows])
+            sums = Sums(Totals.of(scored.shares[rows]))
             self.sums[group] = self.sums[group] + sums if group in self.sums else sums
+        if self._units.column or self._units.is_split:
+            self._add_to_units(scored, members)
         return members
+
+    def finish(self) -> None:
+        """After the last documents. The pieces of a lone file are all that there is to compare, so each is a unit."""
+        if self._units.column or self._has_closed or len(self._open) > 1:
+            self._close(list(self._open))
+        else:
+            self.sums = {group: Sums(sums.apart, {1: sums.apart}) for group, sums in self.sums.items()}
 
     def groups(self) -> list[Group]:
         return sorted(self.sums, key=lambda group: list(map(natural_order, group)))
@@ -98,6 +143,26 @@ class Grouping:
             if count > grouped:
                 fix = option_named("fill_down", column)
                 warn(msg("If the cells of {column} are merged, add {fix}.", column=column, fix=fix))
+
+    def _add_to_units(self, scored: Scored, members: dict[Group, list[int]]) -> None:
+        for group, rows in members.items():
+            for row in rows:
+                by_group = self._open.setdefault(self._units.name(scored.documents[row]), {})
+                unit = by_group.setdefault(group, _OpenUnit(0, np.zeros(scored.shares.shape[1])))
+                unit.documents += 1
+                unit.shares += scored.shares[row]
+        if members and not self._units.column:  # a document's pieces come together, so only the last may go on
+            last = self._units.name(scored.documents[max(rows[-1] for rows in members.values())])
+            self._close([name for name in self._open if name != last])
+
+    def _close(self, names: list[str]) -> None:
+        alike: dict[tuple[Group, int], list[NDArray[np.float64]]] = {}
+        for name in names:
+            self._has_closed = True
+            for group, unit in self._open.pop(name).items():
+                alike.setdefault((group, unit.documents), []).append(unit.shares)
+        for (group, size), sums in alike.items():
+            self.sums[group].add_units(size, Totals.of(np.array(sums)))
 
     def _group(self, document: Document) -> Group:
         values = [" ".join(document.metadata.get(column, "").split()) for column in self.columns]
@@ -119,28 +184,42 @@ class Grouping:
 
 
 def estimates_of(groups: Sequence[Sums]) -> Estimates:
-    """Means with t intervals (Student 1908, The probable error of a mean)."""
+    """Means with t intervals, which are Student's where each unit is one document."""
+    mean = np.array([sums.apart.shares / sums.documents for sums in groups])
+    margin = np.array(list(map(_margin, groups)))
     documents = [sums.documents for sums in groups]
-    count = np.array(documents, np.float64)[:, None]
-    mean = np.array([sums.shares for sums in groups]) / count
-    squares = np.array([sums.squares for sums in groups])
-    freedom = np.maximum(count - 1, 1)
-    error = np.sqrt(np.maximum(squares - count * mean**2, 0) / freedom / count)
-    margin = np.where(count > 1, stdtrit(freedom, 0.975) * error, 1)
     return Estimates(documents, mean, low=(mean - margin).clip(0), high=(mean + margin).clip(max=1))
 
 
-def grouping_by(asked: Sequence[str], period: str | None, metadata: Metadata) -> Grouping:
+def _margin(sums: Sums) -> NDArray[np.float64]:
+    """The sandwich and the degrees of freedom of analysis/regression.py, which for a mean need only these sums."""
+    mean = sums.apart.shares / sums.documents
+    if sums.documents in sums.by_size:
+        return np.ones_like(mean)
+    parts = np.array(list(sums.by_size)) / sums.documents
+    units = np.array([totals.units for totals in sums.by_size.values()])
+    squares = [
+        np.maximum(totals.squares - 2 * size * mean * totals.shares + totals.units * (size * mean) ** 2, 0)
+        for size, totals in sums.by_size.items()
+    ]
+    error = np.sqrt(1 / (1 - parts) @ np.array(squares)) / sums.documents
+    overlaps = parts**2 / (1 - parts)
+    freedom = 1 / (units @ parts**2 + (units @ overlaps) ** 2 - units @ overlaps**2)
+    return np.asarray(stdtrit(freedom, 0.975) * error)
+
+
+def grouping_by(asked: Sequence[str], period: str | None, metadata: Metadata, units: Units) -> Grouping:
     """The period applies to the first column whose dates can give it."""
     columns = metadata.columns_named(asked)
     dated = (place for place, column in enumerate(columns) if period in periods_of(metadata.values[column]))
-    return Grouping(columns, period, next(dated, 0))
+    return Grouping(columns, units, period, next(dated, 0))
 
 
 def group_shares(model: Model, scored: Iterable[Scored], grouping: Grouping) -> GroupShares:
     model.require_probabilities(msg("{command.shares}"))
     for some in scored:
         grouping.add(some)
+    grouping.finish()
     if not grouping.sums:
         raise InputError(
             msg(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Unpack
 from topiccli.api.arguments import (
     COLUMNS,
     AllowEmpty,
+    Cluster,
     CommonOptions,
     Input,
     InputOptions,
@@ -94,11 +95,13 @@ def shares(
         bool, Option(Flag(), msg("A row a group and a column a topic, to chart in a spreadsheet."))
     ] = False,
     period: Period = None,
+    cluster: Cluster = None,
     output: TableOutput = None,
     **options: Unpack[InputOptions],
 ) -> "Table":
     """Give mean topic shares by group or over time, with 95% intervals."""
     from topiccli.analysis.shares import group_shares, grouping_by
+    from topiccli.analysis.units import Units
     from topiccli.api.opening import open_inputs
     from topiccli.api.results import Model
     from topiccli.models.inference import score_inputs
@@ -106,7 +109,8 @@ def shares(
 
     model = Model.of(model)
     inputs = open_inputs(input, options, model)
-    grouping = grouping_by(by, period, inputs.metadata(model.rules))
+    metadata = inputs.metadata(model.rules)
+    grouping = grouping_by(by, period, metadata, Units.of(inputs, metadata, cluster))
     found = group_shares(model, score_inputs(model, inputs), grouping)
     return delivered(wide_share_table(model, found) if wide else share_table(model, found), output)
 

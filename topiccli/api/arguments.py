@@ -126,6 +126,14 @@ AllowEmpty = Annotated[bool, Option(Flag(), msg("Succeed even if INPUT has no ne
 Period = Annotated[
     str | None, Option(Choice(*PERIODS), msg("Read the column as dates. A fiscal year starts in April."))
 ]
+Cluster = Annotated[
+    str | None,
+    Option(
+        OrWord(Text("COLUMN"), "none"),
+        msg("Documents with the same value here, such as one person's, count as one unit in the intervals."),
+        msg("the pieces of a split document"),
+    ),
+]
 Scheduler = Annotated[str | None, Option(Text("ADDRESS"), msg("Run on the Dask cluster at tcp://HOST:PORT."))]
 COLUMNS = Repeated(Text("COLUMN"))
 

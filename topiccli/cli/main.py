@@ -26,7 +26,7 @@ SECTIONS = {
     msg("Prepare"): ["tokenize", "terms"],
     msg("Fit"): ["fit", "choose-k", "update", "label"],
     msg("Read"): ["show-topics", "evaluate", "compare", "report"],
-    msg("Apply"): ["assign", "explain", "shares", "similar", "recommend", "generate"],
+    msg("Apply"): ["assign", "explain", "shares", "effects", "similar", "recommend", "generate"],
 }
 
 

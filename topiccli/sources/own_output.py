@@ -28,6 +28,7 @@ _HEADERS = re.compile(
             r"term,(?:pos|parts),count,documents",
             r"topic,share,(?:rank,term|label,terms|npmi,exclusivity|share_before,moved)",
             r"topic,other,similarity",
+            r"topic,column,level,estimate",
             r"topics,perplexity,npmi",
             r"measure,value,better,note$",
             r"iteration,log_likelihood",

@@ -1,0 +1,145 @@
+"""How topic shares depend on metadata, and how an outcome depends on the shares."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import helmert
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+from topiccli.analysis.regression import Contrasts, contrasts_of, false_discovery_rates, residual_spread
+from topiccli.analysis.sample import Sample, sample_of
+from topiccli.analysis.units import Units
+from topiccli.corpus.inputs import Inputs
+from topiccli.errors import InputError, UsageError
+from topiccli.messages import listed, msg, option_named
+from topiccli.models.design import Design, Matrix, values_of
+from topiccli.models.inference import read_known
+from topiccli.models.model import Model
+from topiccli.runtime.progress import note, warn
+from topiccli.sources.columns import column_key
+from topiccli.sources.variables import Variable, given_levels
+
+_NO_SPREAD = 1e-6  # of shares along some direction, as a root mean square
+
+
+class Effect(NamedTuple):
+    """All but the estimate are NaN where it rests on a single unit."""
+
+    topic: int
+    variable: Variable
+    level: str  # "" for a slope
+    estimate: float
+    low: float
+    high: float
+    p: float
+    q: float
+
+
+def find_effects(
+    model: Model, inputs: Inputs, by: Sequence[str], outcome: str | None, cluster: str | None, levels: Sequence[str]
+) -> list[Effect]:
+    """In the order of the topics, and then of the columns and their levels."""
+    model.require_probabilities(msg("{command.effects}"))
+    if model.topics < 2:
+        raise InputError(msg("The model has one topic, whose share never varies. Fit two or more."))
+    metadata = inputs.metadata(model.rules)
+    columns = metadata.columns_named(by)
+    outcomes = metadata.columns_named([outcome] if outcome else [])
+    if len(outcomes) > 1 or set(outcomes) & set(columns):
+        raise UsageError(msg("{option.outcome} takes one column, which is not among those of {option.by}."))
+    orders = given_levels(levels, [*columns, *outcomes])
+    units = Units.of(inputs, metadata, cluster)
+    known = read_known(model, inputs.analysed(model.rules))
+    with threadpool_limits(1, "blas"):
+        sample = sample_of(model, known, [*columns, *outcomes], orders, units, inputs.local.jobs)
+        if outcomes:
+            [outcome] = outcomes
+            _warn_if_fitted_to(model, outcome)
+            effects = _on_outcome(sample, columns, sample.variables[outcome], orders.get(outcome, ()))
+        else:
+            effects = _on_shares(sample, columns)
+    message = msg("Documents used: {documents:,}. Independent units among them: {units:,}.")
+    note(message.fill(documents=len(sample.units), units=int(sample.units.max()) + 1))
+    if untested := [effect.level or effect.variable.column for effect in effects if np.isnan(effect.p)]:
+        message = msg(
+            "These have no interval, since one document or cluster alone decides each comparison: {names}. "
+            "See {option.cluster}."
+        )
+        warn(message.fill(names=listed(dict.fromkeys(untested))))
+    return effects
+
+
+def _on_shares(sample: Sample, columns: Sequence[str]) -> list[Effect]:
+    design, predictors = _predictors(sample, columns)
+    wanted = np.eye(predictors.shape[1])[1:]
+    found = contrasts_of(predictors, sample.shares.scores(), sample.units, wanted).scaled(1, sample.shares.doubt())
+    names = [(sample.variables[column], level) for column, level in design.coefficients()]
+    return _listed(Contrasts(*(values.T for values in found)), names)
+
+
+def _on_outcome(sample: Sample, columns: Sequence[str], outcome: Variable, order: Sequence[str]) -> list[Effect]:
+    """By regression calibration: shares that are the mean of their posterior need no correction as predictors."""
+    if len(outcome.levels) > max(2, len(order)):
+        raise InputError(
+            msg(
+                "{column} is neither a number nor a yes or no. To score its values 0, 1, 2 and so on, list them all "
+                "from the lowest, as in {fix}.",
+                column=outcome.column,
+                fix=option_named("levels", f"{outcome.column}={','.join(outcome.levels[:10])}"),
+            )
+        )
+    _, fixed = _predictors(sample, columns)
+    shares = sample.shares.shares
+    axes = helmert(shares.shape[1]).T  # shares sum to 1, so only their contrasts have effects
+    varying = shares @ axes
+    _require_separable(fixed, varying)
+    wanted = np.hstack([np.zeros((len(axes), fixed.shape[1])), axes])
+    values = values_of(outcome, sample.cells[outcome.column])[:, None]
+    found = contrasts_of(np.hstack([fixed, varying]), values - values.mean(), sample.units, wanted)
+    spread = residual_spread(fixed, shares)
+    reliability = sample.shares.reliability(spread, residual_spread(fixed, sample.shares.linear))
+    doubt = float(np.hypot(sample.shares.doubt(), 1 - reliability))
+    level = outcome.levels[1] if len(outcome.levels) == 2 else ""
+    return _listed(found.scaled(1 / reliability, doubt), [(outcome, level)])
+
+
+def _predictors(sample: Sample, columns: Sequence[str]) -> tuple[Design, Matrix]:
+    """A constant, and then the centred columns."""
+    design = Design(tuple(sample.variables[column] for column in columns), knots=((),) * len(columns))
+    centred = design.matrix(sample.cells, len(sample.units))
+    centred -= centred.mean(axis=0)
+    if columns:
+        design.require_independent(centred)
+    return design, np.hstack([np.ones((len(centred), 1)), centred])
+
+
+def _require_separable(fixed: Matrix, varying: Matrix) -> None:
+    basis, _ = np.linalg.qr(fixed)
+    left = varying - basis @ (basis.T @ varying)
+    if np.linalg.matrix_rank(left, tol=_NO_SPREAD * np.sqrt(len(left))) < varying.shape[1]:
+        raise InputError(
+            msg(
+                "These documents are too few or too alike to tell the topics' effects apart. Give more documents, "
+                "or fit fewer topics."
+            )
+        )
+
+
+def _warn_if_fitted_to(model: Model, outcome: str) -> None:
+    if column_key(str(model.options.get("outcome", ""))) == column_key(outcome):
+        message = msg(
+            "The topics were fitted to predict {column}, so on the documents of that fit these effects seem larger "
+            "and surer than they are. Use other documents, or a model that has not seen the column."
+        )
+        warn(message.fill(column=outcome))
+
+
+def _listed(found: Contrasts, names: Sequence[tuple[Variable, str]]) -> list[Effect]:
+    """From arrays that are K × names."""
+    figures = np.stack([*found, false_discovery_rates(found.p)], axis=2).tolist()
+    return [
+        Effect(topic, variable, level, *its_figures)
+        for topic, row in enumerate(figures)
+        for (variable, level), its_figures in zip(names, row, strict=True)
+    ]
