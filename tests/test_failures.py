@@ -144,7 +144,7 @@ def test_no_process_is_left_behind(victim, status):
 
 
 @pytest.mark.parametrize("shard_size", [10**6, 1], ids=["one shard", "several"])
-@pytest.mark.parametrize("method", ["lda", "lda --method vb", "plsa", "hdp"])
+@pytest.mark.parametrize("method", ["lda", "lda --method vb", "plsa", "hdp", "ctm"])
 def test_resuming_ends_with_the_same_model(method, shard_size, monkeypatch):
     monkeypatch.setattr("topiccli.corpus.building.GIVEN_CHARACTERS", 30_000)
     plant("in.txt", 4, documents=300)

@@ -9,7 +9,7 @@ from topiccli.analysis.quality import similarities
 from topiccli.analysis.ranking import leading_terms, top_of
 from topiccli.messages import msg
 from topiccli.models.model import Model
-from topiccli.models.moments import Moments, correlations
+from topiccli.models.moments import Moments
 
 SAME_TOPIC = 0.5  # the least cosine of a match
 _COMPARED_TERMS = 20
@@ -22,7 +22,7 @@ class Pair(NamedTuple):
     topic: int
     other: int
     similarity: float  # the cosine of their terms
-    together: float  # the correlation of their shares
+    together: float  # the correlation of their shares, or the model's own
     shared_terms: list[str]
 
 
@@ -39,7 +39,7 @@ class Fate(NamedTuple):
 def closest_pairs(model: Model, moments: Moments, top: int | None) -> list[Pair]:
     """Each topic with its nearest by terms and its nearest in documents, in order of their numbers."""
     similarity = similarities(model, model)
-    together = correlations(moments)
+    together = model.family.correlations(model, moments)
     terms = _compared_terms(model)
     return [
         Pair(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from topiccli.models.design import Design
     from topiccli.models.folding import Inference
     from topiccli.models.model import Model
+    from topiccli.models.moments import Moments
     from topiccli.models.problem import Problem, TopicMethod
     from topiccli.models.topics import Fitted, Topics
     from topiccli.models.training import Training
@@ -139,6 +140,12 @@ class Family(ABC, Generic[Chosen]):
         if priors.alpha.any():
             return [(msg("sum of α"), f"{priors.alpha.sum():.3g}"), (msg("η"), f"{priors.eta:.3g}")]
         return [(msg("β"), f"{priors.beta:.3g}")]
+
+    def correlations(self, model: "Model", moments: "Moments") -> "NDArray[np.float64]":
+        """How topics go together, K × K. Unless the model says that itself, the moments of documents' shares do."""
+        from topiccli.models.moments import correlations
+
+        return correlations(moments)
 
     def share_prior(self, model: "Model") -> "NDArray[np.float64]":
         """The Dirichlet, K long, from which a new document's shares are drawn."""

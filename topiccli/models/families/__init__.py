@@ -2,7 +2,7 @@
 
 from topiccli.errors import UsageError
 from topiccli.messages import listed, msg
-from topiccli.models.families import hdp, lda, lsa, nmf, plsa
+from topiccli.models.families import ctm, hdp, lda, lsa, nmf, plsa
 from topiccli.models.family import AnyFamily
 
 _FAMILIES: dict[str, AnyFamily] = {}
@@ -29,5 +29,6 @@ def family_named(name: str) -> AnyFamily:
 register(lda.Lda())
 register(plsa.Plsa())
 register(hdp.Hdp())
+register(ctm.Ctm())
 register(lsa.Lsa())
 register(nmf.Nmf())
