@@ -110,11 +110,12 @@ def test_the_model_is_the_same_as_the_local_one(method, cluster, sharded):
         assert topic_count("there.npz") < 20  # some were merged
 
 
-def test_lda_with_covariates_is_the_same_as_the_local_one(cluster, monkeypatch):
+@pytest.mark.parametrize(("kind", "role"), [("lda", "--covariate"), ("slda", "--outcome")])
+def test_a_model_with_metadata_is_the_same_as_the_local_one(kind, role, cluster, monkeypatch):
     monkeypatch.setattr("topiccli.corpus.building.GIVEN_CHARACTERS", 1000)
     write("in.csv", "team,text\n" + "red,a b c\nblue,c d e\nblue,a d e\n" * 60)
     run("tokenize", "in.csv", "--pretokenized", "--text-column", "text", "-o", "corpus")
-    fit = ["fit", "lda", "corpus", "-k", 2, "--covariate", "team", "--shard-size", 1, "--iterations", 12]
+    fit = ["fit", kind, "corpus", "-k", 2, role, "team", "--shard-size", 1, "--iterations", 12]
     run(*fit, "-o", "here.npz")
     run(*fit, *cluster.option, "-o", "there.npz")
     assert contents("here.npz") == contents("there.npz")

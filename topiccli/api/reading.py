@@ -45,15 +45,21 @@ def show_topics(
     by_term: Annotated[bool, Option(Flag(), msg("Put each term under its likeliest topic, with P(z|w)."))] = False,
     examples: Annotated[int, Option(Whole(), msg("Documents and sentences for each topic."))] = 3,
     wide: Annotated[bool, Option(Flag(), msg("A row a topic, with a label column to fill in for `label`."))] = False,
+    coefficients: Annotated[
+        bool, Option(Flag(), msg("For slda: only the coefficients of the topics and covariates, with intervals."))
+    ] = False,
     output: TableOutput = None,
     **options: Unpack[InputOptions],
 ) -> "Table":
     """Show top terms and, given INPUT, typical documents and sentences."""
     from topiccli.analysis.topics import ranked_topics
     from topiccli.api.results import Model
+    from topiccli.output.presenters.regression import coefficient_table
     from topiccli.output.presenters.topics import topic_table, wide_topic_table
 
     model = Model.of(model)
+    if coefficients:
+        return delivered(coefficient_table(model), output)
     typical = None
     if input is not None:
         from topiccli.analysis.typical import find_typical

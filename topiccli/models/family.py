@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from topiccli.models.model import Model
     from topiccli.models.moments import Moments
     from topiccli.models.problem import Problem, TopicMethod
+    from topiccli.models.regression import Regression
     from topiccli.models.topics import Fitted, Topics
     from topiccli.models.training import Training
     from topiccli.runtime.arrays import Arrays
@@ -124,6 +125,10 @@ class Family(ABC, Generic[Chosen]):
         from topiccli.models.design import Design
 
         return Design.load(model.arrays[DESIGN.name])
+
+    def regression(self, model: "Model") -> "Regression | None":
+        """With one, the tables of topics show its coefficients, and its inference must predict."""
+        return None
 
     def check(self, model: "Model") -> None:
         """Raise ValueError if a file holds what no fit gives. Shapes and ranges have been checked."""

@@ -25,10 +25,9 @@ _MEASURED_AT_ONCE = 2**14  # documents
 
 
 class Inferred(NamedTuple):
-    """Each is D × K."""
-
-    expected: Floats  # n_dk
-    shares: NDArray[np.float64]
+    expected: Floats  # n_dk, D × K
+    shares: NDArray[np.float64]  # D × K
+    predicted: NDArray[np.float64] | None = None  # D, where the family has a regression
 
 
 class Likeliest(NamedTuple):

@@ -50,6 +50,7 @@ class Scored(NamedTuple):
     tokens: NDArray[np.int64]  # those that the model knows
     expected: Floats  # n_dk
     shares: NDArray[np.float64]  # for LSA, coordinates; zeros where no token is known
+    predicted: NDArray[np.float64] | None = None  # the outcome, where the model has one
 
     def moments(self) -> Moments:
         """Of the documents that have shares."""
@@ -156,7 +157,7 @@ def score(model: Model, known: Iterable[Known], jobs: int, cluster: Workers | No
     for inferred, each in zip(results, known, strict=True):
         tokens = np.diff(each.stream.offsets)
         inferred.shares[tokens == 0] = 0
-        yield Scored(each.documents, each.counts, tokens, inferred.expected, inferred.shares)
+        yield Scored(each.documents, each.counts, tokens, inferred.expected, inferred.shares, inferred.predicted)
 
 
 def score_inputs(model: Model, inputs: Inputs) -> Iterator[Scored]:

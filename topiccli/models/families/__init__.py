@@ -2,7 +2,7 @@
 
 from topiccli.errors import UsageError
 from topiccli.messages import listed, msg
-from topiccli.models.families import ctm, hdp, lda, lsa, nmf, plsa
+from topiccli.models.families import ctm, hdp, lda, lsa, nmf, plsa, slda
 from topiccli.models.family import AnyFamily
 
 _FAMILIES: dict[str, AnyFamily] = {}
@@ -30,5 +30,6 @@ register(lda.Lda())
 register(plsa.Plsa())
 register(hdp.Hdp())
 register(ctm.Ctm())
+register(slda.Slda())
 register(lsa.Lsa())
 register(nmf.Nmf())

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from topiccli.models.training import Training
 
 _PRIOR = Number(1e-5, 1000)
+Alpha = Annotated[float | None, Option(_PRIOR, msg("The prior on each topic's share."), msg("learned"))]
+Eta = Annotated[float | None, Option(_PRIOR, msg("The prior on each term."), msg("learned"))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +29,8 @@ class LdaOptions(SeededOptions):
     method: Annotated[
         Literal["gibbs", "vb"], Option(Choice("gibbs", "vb"), msg("Gibbs sampling or variational Bayes."))
     ] = "gibbs"
-    alpha: Annotated[float | None, Option(_PRIOR, msg("The prior on each topic's share."), msg("learned"))] = None
-    eta: Annotated[float | None, Option(_PRIOR, msg("The prior on each term."), msg("learned"))] = None
+    alpha: Alpha = None
+    eta: Eta = None
     covariate: Covariates = ()
     levels: Levels = ()
 

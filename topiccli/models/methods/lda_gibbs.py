@@ -13,7 +13,7 @@ from scipy.special import gammaln
 from topiccli.engine.kernels.compiling import Floats, lane_copy, lane_zeros
 from topiccli.engine.kernels.counting import Histogram, histogram
 from topiccli.engine.method import LogRow, Progress
-from topiccli.engine.shards import Prepare, Shards, as_lanes
+from topiccli.engine.shards import Prepare, Shards, Step, as_lanes
 from topiccli.messages import Message, msg_n
 from topiccli.models.methods import sweep
 from topiccli.models.methods.dirichlet import DirichletMethod, learn_alpha, learn_eta, log_evidence
@@ -65,6 +65,10 @@ class GibbsLDA(DirichletMethod):
 
     def alpha_rows(self) -> sweep.Prior:
         return self.state.alpha
+
+    def sweeping(self, step: sweep.Sweep) -> Step[sweep.Swept]:
+        """What each shard does in a sweep. It is sent to workers."""
+        return partial(sweep.sweep_shard, step)
 
     def start(self, shards: Shards) -> list[LogRow]:
         """Tokens are placed by the topics of an earlier model, or of the consensus."""
@@ -189,7 +193,7 @@ class GibbsLDA(DirichletMethod):
             is_averaged=is_averaged,
             is_first=state.sweep == 0,
         )
-        swept = shards.run(partial(sweep.sweep_shard, step))
+        swept = shards.run(self.sweeping(step))
         drawn, *expected = swept.word_sums
         if step.is_alone:
             state.word_topic = as_lanes(drawn)

@@ -25,6 +25,7 @@ SHARD_DRAWS = 2**32  # random numbers set aside for each shard in a sweep
 
 Prior = Vector | Callable[[Arrays], Vector]  # K, or a row of K for each group of documents; or that, from the shard
 Grouping = Callable[[Batch], NDArray[np.integer]]  # the row of α for each row of a batch
+Round = Callable[[NDArray[np.int64], gibbs.Sampler, Floats], None]  # as gibbs.sample_round
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,6 @@ def document_topic(topics: int, shard: Arrays) -> Floats:
 
 
 def sweep_shard(sweep: Sweep, shard: Arrays) -> tuple[WordSums, Swept]:
-    """A shard that is alone changes the counts themselves. One of several samples a copy, and returns its changes."""
     sampler = sampler_for(sweep, shard)
     topics = len(sweep.totals)
     is_plain = len(sampler.alpha) == 1 and not sweep.is_first and not sweep.is_averaged
@@ -85,7 +85,12 @@ def sweep_shard(sweep: Sweep, shard: Arrays) -> tuple[WordSums, Swept]:
         if SPARSE_COST * listed < topics:
             sampler = sparse
     sample(sampler)
-    gained = sampler.gained.sum(axis=0, dtype=np.float64)[:topics]
+    return result_of(sweep, sampler)
+
+
+def result_of(sweep: Sweep, sampler: gibbs.Sampler) -> tuple[WordSums, Swept]:
+    """A shard that is alone changes the counts themselves. One of several samples a copy, and returns its changes."""
+    gained = sampler.gained.sum(axis=0, dtype=np.float64)[: len(sweep.totals)]
     if not sweep.is_alone:
         np.subtract(sampler.n_wk, sweep.word_topic, out=sampler.n_wk)
     sums = [sampler.n_wk, sampler.expected] if sweep.is_averaged else [sampler.n_wk]
@@ -133,10 +138,10 @@ def as_sparse(sampler: gibbs.Sampler) -> gibbs.Sampler:
     return sampler._replace(listed=listed, prior_mass=prior_mass)
 
 
-def sample(sampler: gibbs.Sampler) -> None:
+def sample(sampler: gibbs.Sampler, sample_round: Round = gibbs.sample_round) -> None:
     rounds = schedule(len(sampler.gained), thread_count())
     at_once = rounds.shape[1]
     width = sampler.n_wk.shape[1] + 1
     scratch = lane_zeros(at_once * gibbs.SCRATCH_ROWS, width).reshape(at_once, gibbs.SCRATCH_ROWS, -1)
     for tiles in rounds:
-        gibbs.sample_round(tiles, sampler, scratch)
+        sample_round(tiles, sampler, scratch)

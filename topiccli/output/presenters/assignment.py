@@ -11,6 +11,7 @@ from topiccli.runtime.tsv import Cell
 
 _COORDINATE = Column("share", msg("coordinate"))
 _TOKENS = Column("tokens", msg("tokens"))
+_PREDICTED = Column("predicted", msg("predicted"))
 _TEXT = Column("text", msg("text"))
 
 
@@ -20,13 +21,15 @@ def assignment_table(model: Model, assignments: Iterable[Assignment], metadata: 
         Column(f"topic_{number}", msg("Topic {number}", number=number), share.is_percent)
         for number in range(1, model.topics + 1)
     ]
-    first = [ID, TOPIC, share, _TOKENS, *each_topic, *label_column(model)]
+    predicted = [_PREDICTED] if model.family.regression(model) else []
+    brief = [ID, TOPIC, share, _TOKENS]
+    first = [*brief, *each_topic, *label_column(model), *predicted]
     last = [_TEXT] if with_text else []
     return Table(
         [*first, *metadata_columns(metadata, first + last), *last],
         _rows(model, assignments, metadata, with_text),
         document_locale(model.vocabulary),
-        [View([ID.heading, TOPIC.heading, share.heading, _TOKENS.heading], _brief_rows(model, assignments))],
+        [View([column.heading for column in brief + predicted], _brief_rows(model, assignments))],
     )
 
 
@@ -34,13 +37,16 @@ def _rows(
     model: Model, assignments: Iterable[Assignment], metadata: list[str], with_text: bool
 ) -> Iterator[list[Cell]]:
     no_shares = [None] * model.topics
-    for document, topic, tokens, shares in assignments:
+    predicts = bool(model.family.regression(model))
+    for document, topic, tokens, shares, predicted in assignments:
         row: list[Cell]
         if topic is None:
             row = [document.id, None, None, tokens, *no_shares]
         else:
             row = [document.id, topic + 1, shares[topic], tokens, *shares]
         row += label_cell(model, topic)
+        if predicts:
+            row.append(predicted)
         row += map(document.metadata.get, metadata)
         if with_text:
             row.append(document.text)
@@ -50,8 +56,10 @@ def _rows(
 def _brief_rows(model: Model, assignments: Iterable[Assignment]) -> Iterator[list[Cell]]:
     names = topic_names(model)
     shown = Percent if model.family.has_probabilities else float
-    for document, topic, tokens, shares in assignments:
+    predicts = bool(model.family.regression(model))
+    for document, topic, tokens, shares, predicted in assignments:
+        last = [predicted] if predicts else []
         if topic is None:
-            yield [document.id, "", None, tokens]
+            yield [document.id, "", None, tokens, *last]
         else:
-            yield [document.id, names[topic], shown(shares[topic]), tokens]
+            yield [document.id, names[topic], shown(shares[topic]), tokens, *last]

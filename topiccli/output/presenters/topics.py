@@ -19,6 +19,7 @@ from topiccli.output.presenters.common import (
     stability_cell,
     stability_column,
 )
+from topiccli.output.presenters.regression import coefficient_cells, coefficient_columns, coefficient_views
 from topiccli.output.table import Column, Percent, Table, View, document_locale
 from topiccli.runtime.tsv import Cell
 
@@ -42,7 +43,7 @@ def topic_table(model: Model, topics: list[Topic]) -> Table:
     columns = [TOPIC, SHARE, RANK, TERM, value, *label_column(model)]
     if _have_typical(topics):
         columns += _TYPICAL_COLUMNS
-    columns += stability_column(model)
+    columns += stability_column(model) + coefficient_columns(model)
     return Table(columns, _rows(model, topics), document_locale(model.vocabulary), _views(model, topics))
 
 
@@ -51,7 +52,7 @@ def wide_topic_table(model: Model, topics: list[Topic]) -> Table:
     columns = [TOPIC, SHARE, LABEL, TERMS]
     if _have_typical(topics):
         columns.append(_SENTENCES)
-    columns += stability_column(model)
+    columns += stability_column(model) + coefficient_columns(model)
     return Table(columns, _wide_rows(model, topics), document_locale(model.vocabulary), _views(model, topics))
 
 
@@ -60,6 +61,7 @@ def _have_typical(topics: list[Topic]) -> bool:
 
 
 def _rows(model: Model, topics: list[Topic]) -> Iterator[list[Cell]]:
+    coefficients = coefficient_cells(model)
     for topic, each in enumerate(topics):
         terms = [model.vocabulary[term] for term in each.terms.tolist()]
         documents = each.typical.documents if each.typical else []
@@ -70,15 +72,16 @@ def _rows(model: Model, topics: list[Topic]) -> Iterator[list[Cell]]:
             if each.typical:
                 row += [document.id, document.share, document.probability] if document else [None, None, None]
                 row += [sentence.text, sentence.id] if sentence else [None, None]
-            yield row + stability_cell(model, topic)
+            yield row + stability_cell(model, topic) + coefficients[topic]
 
 
 def _wide_rows(model: Model, topics: list[Topic]) -> Iterator[list[Cell]]:
+    coefficients = coefficient_cells(model)
     for topic, each in enumerate(topics):
         row: list[Cell] = [topic + 1, each.share, model.labels[topic], _term_list(model, each)]
         if each.typical:
             row.append("\n".join(sentence.text for sentence in each.typical.sentences))
-        yield row + stability_cell(model, topic)
+        yield row + stability_cell(model, topic) + coefficients[topic]
 
 
 def _views(model: Model, topics: list[Topic]) -> Iterator[View]:
@@ -109,6 +112,7 @@ def _views(model: Model, topics: list[Topic]) -> Iterator[View]:
             yield View([SHARE.heading, msg("typical documents")], documents, title)
             if sentences := each.typical.sentences:
                 yield View([_SENTENCES.heading], [[f"・{sentence.text}"] for sentence in sentences])
+    yield from coefficient_views(model)
 
 
 def _term_list(model: Model, topic: Topic) -> str:

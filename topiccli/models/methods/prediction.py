@@ -1,0 +1,45 @@
+"""A supervised model's outcome for a document, from its words and covariates."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from topiccli.engine.batches import Batch, Counts, entry_rows
+from topiccli.models.design import Design, Matrix
+from topiccli.models.folding import DirichletInference, Inferred
+from topiccli.models.model import Model
+from topiccli.models.regression import Regression
+from topiccli.models.topics import Vector
+
+
+class SupervisedInference(DirichletInference):
+    def __init__(self, model: Model, regression: Regression, design: Design | None, jobs: int) -> None:
+        super().__init__(model, jobs)
+        self._design = design or Design((), ())
+        self._is_binary = regression.is_binary
+        self._of_topics = np.array([each.value for each in regression.topics])
+        self._of_covariates = np.array([each.estimate.value for each in regression.covariates]) * self._design.spreads
+
+    def infer(self, batch: Batch) -> Inferred:
+        """Unlike BLAS, einsum gives a row the same whatever the other rows are."""
+        inferred = super().infer(batch)
+        lengths = np.maximum(inferred.expected.sum(axis=1, dtype=np.float64), 1e-30)
+        features = self._design.standardised(batch.covariates, len(batch))[:, 1:]
+        predicted = np.einsum("dk,k->d", inferred.expected, self._of_topics) / lengths
+        predicted += np.einsum("dp,p->d", features, self._of_covariates)
+        if self._is_binary:
+            predicted = ndtr(predicted / np.sqrt(1 + self._doubt(batch.counts, inferred.shares) / lengths**2))
+        return inferred._replace(predicted=predicted)
+
+    def _doubt(self, counts: Counts, shares: Matrix) -> Vector:
+        """The variance of the sum of each document's tokens' coefficients, as if their topics were independent."""
+        fold_in = self._fold_in
+        assert fold_in.order is not None
+        rows = entry_rows(counts)
+        total, first, second = np.zeros((3, counts.nnz))
+        for column, topic in enumerate(fold_in.order):
+            weights = shares[rows, topic] * fold_in.words[counts.indices, column]
+            total += weights
+            first += weights * self._of_topics[topic]
+            second += weights * self._of_topics[topic] ** 2
+        variances = second / total - np.square(first / total)
+        return np.asarray(np.bincount(rows, counts.data * variances, counts.shape[0]), np.float64)
