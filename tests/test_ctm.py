@@ -139,3 +139,12 @@ def test_a_file_whose_covariance_is_impossible_is_refused():
 
 def test_too_many_topics_are_refused():
     assert "at most 300 topics" in run("fit", "ctm", plant(5), *READING, "-k", 301, "-o", "model.npz", status=2).notes
+
+
+def test_huge_counts_have_their_plain_shares():
+    plant(100)
+    model = fit("--effort", "quick")
+    counts = np.outer([1e6, 1e9, 1e12], [0.25, 0.75] @ model.topic_word[:2]).astype(np.float32)
+    inferred = model.family.inference(model, 1).infer(Batch.of(sparse.csr_array(counts)))
+    np.testing.assert_allclose(inferred.shares, [[0.25, 0.75, 0, 0, 0]] * 3, atol=0.02)
+    np.testing.assert_allclose(inferred.expected.sum(axis=1), [1e6, 1e9, 1e12], rtol=1e-3)

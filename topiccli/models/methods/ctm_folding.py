@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from topiccli.engine.batches import Batch
+from topiccli.engine.batches import Batch, entry_rows, with_values
 from topiccli.engine.kernels import correlated
 from topiccli.engine.kernels.compiling import even_cuts, lane_copy, lane_zeros, threads
 from topiccli.engine.shards import as_lanes
@@ -15,6 +15,7 @@ from topiccli.models.model import Model
 FIRST_STEPS = 10  # under the matching Dirichlet, which are far cheaper
 STEPS = 30
 TOLERANCE = 3e-3  # the share of a document's tokens that still moves in a step
+LONGEST = 1e5  # tokens; a longer document is scaled down, since float32 could not hold its narrow posterior
 LEVEL_VARIANCE = 100.0  # of the constant that all of a document's logs share, which is thus all but free
 
 
@@ -35,7 +36,8 @@ class CorrelatedInference(Inference):
         return best
 
     def _propagate(self, batch: Batch, best: Likeliest) -> Inferred:
-        counts = batch.counts
+        scales = np.maximum(batch.counts.sum(axis=1) / LONGEST, 1).astype(np.float32)
+        counts = with_values(batch.counts, batch.counts.data / scales[entry_rows(batch.counts)])
         order = self._order
         topics = len(order)
         jobs = self._fold_in.jobs
@@ -44,7 +46,7 @@ class CorrelatedInference(Inference):
         propagating = correlated.Propagating(
             offsets=counts.indptr.astype(np.int32),
             columns=counts.indices.astype(np.int32),
-            counts=counts.data.copy(),
+            counts=counts.data,
             words=as_lanes(self._fold_in.words),
             means=np.ascontiguousarray(means),
             covariance=np.ascontiguousarray(self._prior.covariance + LEVEL_VARIANCE),
@@ -65,4 +67,4 @@ class CorrelatedInference(Inference):
         shares = propagating.rates[:, :topics].astype(np.float64)
         shares /= shares.sum(axis=1, keepdims=True)
         places = np.argsort(order)
-        return Inferred(propagating.n_dk.take(places, axis=1), shares.take(places, axis=1))
+        return Inferred(propagating.n_dk.take(places, axis=1) * scales[:, None], shares.take(places, axis=1))
