@@ -10,6 +10,10 @@ from topiccli.models.model import Model
 from topiccli.models.regression import Regression
 from topiccli.models.topics import Vector
 
+# α is multiplied by this. Real text mixes topics more than the model thinks, and a word that is drawn into the
+# document's main topic loses what it says of the outcome.
+OPENNESS = 2
+
 
 class SupervisedInference(DirichletInference):
     def __init__(self, model: Model, regression: Regression, design: Design | None, jobs: int) -> None:
@@ -22,9 +26,10 @@ class SupervisedInference(DirichletInference):
     def infer(self, batch: Batch) -> Inferred:
         """Unlike BLAS, einsum gives a row the same whatever the other rows are."""
         inferred = super().infer(batch)
-        lengths = np.maximum(inferred.expected.sum(axis=1, dtype=np.float64), 1e-30)
+        expected = self._fold_in(batch.counts, alpha=OPENNESS * self.prior(batch))
+        lengths = np.maximum(expected.sum(axis=1, dtype=np.float64), 1e-30)
         features = self._design.standardised(batch.covariates, len(batch))[:, 1:]
-        predicted = np.einsum("dk,k->d", inferred.expected, self._of_topics) / lengths
+        predicted = np.einsum("dk,k->d", expected, self._of_topics) / lengths
         predicted += np.einsum("dp,p->d", features, self._of_covariates)
         if self._is_binary:
             predicted = ndtr(predicted / np.sqrt(1 + self._doubt(batch.counts, inferred.shares) / lengths**2))

@@ -3,7 +3,7 @@
 Blei and McAuliffe 2007, Supervised topic models; with covariates, the SLDAX of Wilcox et al. 2023.
 
 One outcome weighs little beside a document's words, so topics predict better when σ² is held low. But intervals
-drawn that way would be too narrow. So it is held low only before and after the sweeps that give the coefficients.
+drawn that way would be too narrow. So it is held low only after the sweeps that give the coefficients.
 """
 
 from dataclasses import dataclass, field, replace
@@ -25,12 +25,9 @@ from topiccli.models.topics import Fitted, Vector
 
 SWEEPS = 400  # at the usual effort
 # As shares of the sweeps:
-GUIDED_UNTIL = 0.2  # the topics are drawn apart along the outcome
-KEPT_FROM = 0.4  # the model's own posterior has had time to undo what the data do not bear
+KEPT_FROM = 0.4  # the coefficients are drawn from the posterior
 KEPT_UNTIL = 0.8  # then the coefficients stay, and the topics' terms are averaged
-LOW_VARIANCE = 0.25  # as a share of σ²
-GUIDING_ALPHA = 0.2  # added, so that tokens change topics readily
-GUIDING_ALPHA_SUM = 6.0  # at most
+LOW_VARIANCE = 0.1  # as a share of σ²
 LARGEST_ETA = 0.05  # a larger one lets topics borrow each other's terms, which draws their coefficients together
 PRIOR_SPREAD = 3.0  # of a coefficient, in standard deviations of the outcome
 
@@ -76,16 +73,11 @@ class SupervisedGibbs(GibbsLDA):
     def is_averaging(self) -> bool:
         return self.state.sweep > KEPT_UNTIL * self.state.last_sweep
 
-    def alpha_rows(self) -> sweep.Prior:
-        return self.state.alpha + self._is_guided() * min(GUIDING_ALPHA, GUIDING_ALPHA_SUM / self.problem.topics)
-
     def sweeping(self, step: sweep.Sweep) -> Step[sweep.Swept]:
         if step.is_first:
             return super().sweeping(step)
         pulling = self._response(5)
-        if self._is_guided():
-            pulling = replace(pulling, coefficients=self._spread_out(), variance=LOW_VARIANCE)
-        elif self.is_averaging():
+        if self.is_averaging():
             settled = np.mean(self.state.means, axis=0)
             pulling = replace(pulling, coefficients=settled, variance=LOW_VARIANCE * pulling.variance)
         return partial(response.sweep_shard, pulling, step)
@@ -109,15 +101,6 @@ class SupervisedGibbs(GibbsLDA):
         if self._design.columns:
             arrays[DESIGN.name] = np.array(self._design.saved())
         return replace(super().outcome(shards), arrays=arrays)
-
-    def _is_guided(self) -> bool:
-        return 0 < self.state.sweep < GUIDED_UNTIL * self.state.last_sweep
-
-    def _spread_out(self) -> Vector:
-        """The topics' coefficients in their present order, at equal steps."""
-        of_topics, of_covariates = np.split(self.state.coefficients, [self.problem.topics])
-        steps = np.linspace(-PRIOR_SPREAD, PRIOR_SPREAD, len(of_topics))
-        return np.append(steps[np.argsort(np.argsort(of_topics))], of_covariates)
 
     def _response(self, purpose: int) -> response.Response:
         state = self.state
