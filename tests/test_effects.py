@@ -259,3 +259,10 @@ def test_its_table_is_not_read_as_documents(model):
     run("effects", model, *table(), "--by", "area", "-o", "folder/effects.csv")
     write("folder/answer.txt", "a1 a2")
     assert run("assign", model, "folder", "--pretokenized").column("id") == ["answer.txt"]
+
+
+def test_a_column_that_the_topics_were_fitted_to_predict_is_warned_of():
+    run("fit", "slda", *table(), "--outcome", "rating", "-k", 2, "--effort", "quick", "-o", "model.npz")
+    for option in ("--by", "--outcome"):
+        assert "fitted to predict rating" in run("effects", "model.npz", *table(), option, "rating", "-q").notes
+    assert run("effects", "model.npz", *table(), "--by", "area", "-q").notes == ""

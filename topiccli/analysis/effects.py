@@ -49,13 +49,14 @@ def find_effects(
     if len(outcomes) > 1 or set(outcomes) & set(columns):
         raise UsageError(msg("{option.outcome} takes one column, which is not among those of {option.by}."))
     orders = given_levels(levels, [*columns, *outcomes])
+    for column in outcomes or columns:
+        _warn_if_fitted_to(model, column)
     units = Units.of(inputs, metadata, cluster)
     known = read_known(model, inputs.analysed(model.rules))
     with threadpool_limits(1, "blas"):
         sample = sample_of(model, known, [*columns, *outcomes], orders, units, inputs.local.jobs)
         if outcomes:
             [outcome] = outcomes
-            _warn_if_fitted_to(model, outcome)
             effects = _on_outcome(sample, columns, sample.variables[outcome], orders.get(outcome, ()))
         else:
             effects = _on_shares(sample, columns)
@@ -126,13 +127,13 @@ def _require_separable(fixed: Matrix, varying: Matrix) -> None:
         )
 
 
-def _warn_if_fitted_to(model: Model, outcome: str) -> None:
-    if column_key(str(model.options.get("outcome", ""))) == column_key(outcome):
+def _warn_if_fitted_to(model: Model, column: str) -> None:
+    if column_key(str(model.options.get("outcome", ""))) == column_key(column):
         message = msg(
             "The topics were fitted to predict {column}, so on the documents of that fit these effects seem larger "
             "and surer than they are. Use other documents, or a model that has not seen the column."
         )
-        warn(message.fill(column=outcome))
+        warn(message.fill(column=column))
 
 
 def _listed(found: Contrasts, names: Sequence[tuple[Variable, str]]) -> list[Effect]:
