@@ -99,8 +99,9 @@ def test_distinctive_terms_follow_their_definition(planted):
     overall = arrays["topic_share"] @ arrays["topic_word"]
     for row, listed in zip(arrays["topic_word"].astype(float), listed_terms(), strict=True):
         own = np.flatnonzero((row > overall) & (row == arrays["topic_word"].max(axis=0)))  # a third of four is one
-        own = own[np.argsort(-row[own] * np.log(row[own] / overall[own]))]
-        assert listed[: len(own)].tolist() == arrays["vocabulary"][own].tolist()
+        scores = dict(zip(arrays["vocabulary"][own], row[own] * np.log(row[own] / overall[own]), strict=True))
+        leading = [scores[term] for term in listed[: len(own)]]  # terms with equal counts tie
+        assert leading == pytest.approx(sorted(scores.values(), reverse=True), rel=1e-5)
         rest = [row[list(arrays["vocabulary"]).index(term)] for term in listed[len(own) :]]
         assert rest == pytest.approx(sorted(rest, reverse=True), rel=1e-5)
 
