@@ -16,10 +16,10 @@ JITTER = 0.3
 
 
 def chain_work(counts: Counts, topics: int) -> float:
-    """About the time that one chain takes, in nanoseconds on a quick processor."""
+    """About the time that one chain takes, with its part of the rotations, in nanoseconds on a quick processor."""
     vectors = padded_width(topics) / WIDTH
     of_entry = 1.5 + vectors if vectors <= 4 else 2 * vectors  # a wider row does not stay in registers
-    return ITERATIONS * (counts.nnz + 2 * sum(counts.shape)) * of_entry
+    return ITERATIONS * (counts.nnz + 2 * sum(counts.shape)) * of_entry + 8 * topics**3
 
 
 def chain_bytes(counts: Counts, topics: int) -> int:
